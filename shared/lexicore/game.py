@@ -1,0 +1,49 @@
+"""What a run of either game has in common."""
+
+from array import array
+
+from lexicore import TYPE_CHECKING, const
+
+if TYPE_CHECKING:
+    from lexicore.agent import Agent
+    from lexicore.channel import Channel
+
+# A seed's streams. Robots take the next ones, in the order in which they join.
+SCHEDULE_STREAM = const(0)
+WORLD_STREAM = const(1)
+_FIRST_ROBOT_STREAM = const(2)
+
+
+class Game:
+    """Call `start`, then `play_round` until `over`. A round of `oneway` is one trial."""
+
+    VARYING: "tuple[str, ...]" = ("streams", "earlier_tables")  # sizes not compiled in
+
+    def __init__(self, robots: int, channel: "Channel", max_rounds: int) -> None:
+        self.channel = channel
+        self.max_rounds = max_rounds
+        self.earlier_tables = array("h")  # if not empty, the founders' tables, end to end
+        self.streams = array("i", bytes(4 * robots))  # of the robot now at each place
+        self.seed = 0
+        self.joined = 0
+        self.rounds = 0
+        self.exchanges = 0
+
+    def begin(self, seed: int) -> None:
+        self.seed = seed
+        self.joined = 0
+        self.rounds = 0
+        self.exchanges = 0
+
+    def enrol(self, agent: "Agent", place: int) -> None:
+        """Start a blank robot at this place."""
+        self.streams[place] = _FIRST_ROBOT_STREAM + self.joined
+        self.joined += 1
+        agent.start(self.seed, self.streams[place])
+
+    def enrol_founder(self, agent: "Agent", place: int, table_offset: int) -> None:
+        self.enrol(agent, place)
+        if len(self.earlier_tables):
+            for i in range(len(agent.table.cells)):
+                agent.table.cells[i] = self.earlier_tables[table_offset + i]
+            agent.resume()

@@ -1,0 +1,59 @@
+"""What the games ask of their parts, be they local objects or remote robots.
+
+For type checkers and the host; a board never imports this file.
+"""
+
+from typing import Protocol
+
+from lexicore.generator import Generator
+from lexicore.learner import Learner
+
+
+class Talker(Protocol):
+    meanings: int
+    meaning: int
+
+    def speak(self, turn: int) -> int: ...
+    def listen(self, signal: int) -> int: ...
+    def after_speaking(self, won: bool) -> None: ...
+    def after_listening(self, won: bool, pointed_at: int) -> None: ...
+
+
+class Stepper(Protocol):
+    def step(self, seen: int, reward: int) -> int: ...
+    def finish(self, reward: int) -> None: ...
+    def give_up(self) -> None: ...
+
+
+class World(Protocol):
+    states: int
+    actions: int
+    generator: Generator  # seeded by the game
+    reward: int  # of the last move
+
+    def begin(self) -> int:
+        """Start a trial; return its first state."""
+
+    def move(self, action: int) -> int:
+        """Return the next state, or GOAL or LOST if the trial has ended."""
+
+    def solved_by(self, sender: Learner, receiver: Learner) -> bool:
+        """Asked once after every trial."""
+
+    def chances(self) -> int:
+        """Efficiency is `right` out of these."""
+
+    def right(self, sender: Learner, receiver: Learner) -> int: ...
+
+
+class ActLog(Protocol):
+    def exchange(self, meaning: int, signal: int, heard: int, guess: int) -> None: ...
+
+
+class TrialLog(Protocol):
+    def exchange(self, state: int, signal: int, heard: int, action: int, reward: int) -> None: ...
+
+
+class Ask(Protocol):
+    def __call__(self, kind: int, payload: bytes = b"", /) -> bytes:
+        """Send one request; return the payload of its reply."""

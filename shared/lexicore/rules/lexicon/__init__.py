@@ -1,0 +1,1 @@
+"""Rules for `lexicon`: subclasses of `Player`."""

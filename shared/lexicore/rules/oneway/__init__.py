@@ -1,0 +1,1 @@
+"""Rules for `oneway`: subclasses of `Learner`."""

@@ -1,0 +1,75 @@
+"""Who talks to whom in each round of `lexicon`."""
+
+from array import array
+
+from lexicore.generator import Generator
+
+
+def round_robin(robots: int) -> "list[list[tuple[int, int]]]":
+    """Every pair once, in waves of disjoint pairs: the circle method."""
+    circle = robots - 1 + robots % 2
+    waves = []
+    for pivot in range(circle):
+        wave = [((pivot + i) % circle, (pivot - i) % circle) for i in range(1, circle // 2 + 1)]
+        if circle < robots:
+            wave.append((pivot, circle))
+        waves.append(wave)
+    return waves
+
+
+class Schedule:
+    """Draws a round's acts from the links: the pairs of robots that can talk.
+
+    A round plays every link once, wave by wave; or, with `random_pairs`, that many drawn links.
+    """
+
+    VARYING = ("firsts", "seconds", "wave_starts", "wave_order", "seats", "speakers", "listeners")
+
+    def __init__(
+        self, robots: int, waves: "list[list[tuple[int, int]]]", random_pairs: int
+    ) -> None:
+        self.generator = Generator()
+        self.firsts = array("h", [pair[0] for wave in waves for pair in wave])
+        self.seconds = array("h", [pair[1] for wave in waves for pair in wave])
+        self.wave_starts = array("i", [0])
+        for wave in waves:
+            self.wave_starts.append(self.wave_starts[-1] + len(wave))
+        self.wave_order = array("h", range(len(waves)))
+        self.seats = array("h", range(robots))
+        self.random_pairs = random_pairs
+        self.acts = random_pairs or len(self.firsts)
+        self.speakers = array("h", bytes(2 * self.acts))
+        self.listeners = array("h", bytes(2 * self.acts))
+        self.noise_seed = 0
+
+    def draw(self) -> None:
+        self.noise_seed = self.generator.wide_below(0x3FFFFFFF)
+        if self.random_pairs:
+            for act in range(self.acts):
+                self.cast(act, self.generator.wide_below(len(self.firsts)))
+            return
+        robots = len(self.seats)
+        # Robots may change seats only where every seat has the same neighbours.
+        if 2 * len(self.firsts) == robots * (robots - 1):
+            self.shuffle(self.seats)
+        self.shuffle(self.wave_order)
+        act = 0
+        for i in range(len(self.wave_order)):
+            wave = self.wave_order[i]
+            for link in range(self.wave_starts[wave], self.wave_starts[wave + 1]):
+                self.cast(act, link)
+                act += 1
+
+    def cast(self, act: int, link: int) -> None:
+        first = self.seats[self.firsts[link]]
+        second = self.seats[self.seconds[link]]
+        speaker = first + (second - first) * self.generator.below(2)
+        self.speakers[act] = speaker
+        self.listeners[act] = first + second - speaker
+
+    def shuffle(self, values: "array[int]") -> None:
+        """Fill with a permutation that owes nothing to the one before."""
+        for i in range(len(values)):
+            other = self.generator.below(i + 1)
+            values[i] = values[other]
+            values[other] = i
