@@ -1,0 +1,1 @@
+"""The firmware: the core's robot on a board, or on desktop MicroPython."""

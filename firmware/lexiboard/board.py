@@ -1,0 +1,37 @@
+"""The core's robot, with what only a board can do."""
+
+import json
+import sys
+
+from lexiboard import config, storage
+from lexicore import messages as m
+from lexicore.frames import HEADER, word_at
+from lexicore.robot import Robot, put_bytes
+
+
+class Board(Robot):
+    def __init__(self) -> None:
+        settings = config.load()
+        super().__init__(settings.get("name", "").encode())
+        self.build = settings.get("build", "")
+        self.description = b""
+
+    def serve_upkeep(self, request: bytearray, end: int, reply: bytearray) -> int:
+        kind = request[0]
+        if kind == m.SAVE:
+            storage.save(self.rule, self.agent, self.state)
+            return HEADER
+        if kind == m.DESCRIBE and end == 4:
+            offset = word_at(request, HEADER) & 0xFFFF
+            if offset == 0:
+                self.description = self.describe()
+            return put_bytes(reply, HEADER, self.description, offset)
+        return super().serve_upkeep(request, end, reply)
+
+    def describe(self) -> bytes:
+        about = {
+            "machine": getattr(sys.implementation, "_machine", sys.platform),
+            "micropython": ".".join(str(part) for part in sys.implementation.version[:3]),
+            "build": self.build,
+        }
+        return json.dumps(about).encode()

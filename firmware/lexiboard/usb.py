@@ -1,0 +1,43 @@
+"""The serial link: the board's own USB port, or a desktop process's stdin and stdout."""
+
+import sys
+
+from lexicore import TYPE_CHECKING
+from lexicore.line import Decoder, Encoder
+from lexicore.responder import Responder
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from lexicore.robot import Robot
+
+
+class UsbLink:
+    """Sends nothing but replies: a board that prints stalls when nobody reads its port."""
+
+    def __init__(self, robot: "Robot") -> None:
+        # The binary streams translate no line ends.
+        self.input: Any = sys.stdin.buffer
+        self.output: Any = sys.stdout.buffer
+        self.byte = bytearray(1)
+        self.decoder = Decoder()
+        self.encoder = Encoder()
+        self.responder = Responder(robot)
+
+    def serve_byte(self) -> bool:
+        """Wait for a byte, and answer the frame that it completes. False if the port closed."""
+        try:
+            if not self.input.readinto(self.byte):
+                return False
+            size = self.decoder.feed(self.byte[0])
+            if size:
+                self.answer(size)
+        except OSError:
+            return False
+        return True
+
+    def answer(self, size: int) -> None:
+        size = self.responder.answer(self.decoder.frame, size)
+        if size:
+            # Passing the length spares the slice, which would allocate.
+            self.output.write(self.encoder.text, self.encoder.encode(self.responder.reply, size))
