@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n 2 --dist worksteal
+
+.PHONY: run install test test-slow test-32bit test-pico test-browser test-wheel lint flash bench lock
+
+run: install
+	@if $(BIN)/lexibot micropython >/dev/null; then on=micropython; \
+	else on=virtual; echo "MicroPython cannot be had here, so the robots are virtual."; fi; \
+	$(BIN)/lexibot run lexicon --robots 5 --meanings food,water,home,danger,friend --on $$on
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[dev]"
+	touch $@
+
+test: install
+	$(PYTEST)
+
+test-slow: install
+	$(PYTEST) -m slow
+
+# Needs Node.
+test-32bit: install
+	$(PYTEST) -m wasm
+
+# Needs Node, and UF2=a MicroPython image for the Pico.
+test-pico: install
+	LEXIBOT_UF2="$(abspath $(UF2))" $(BIN)/pytest -m pico
+
+# Needs Chromium.
+test-browser: install
+	$(BIN)/pytest -m browser
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/python -m tools.check_firmware_types
+
+flash: install
+	$(BIN)/lexibot flash --all
+
+# Needs a C compiler; with UF2=... and Node, also measures the emulated Pico.
+bench: install
+	$(BIN)/python -m tools.bench $(if $(UF2),--uf2 "$(UF2)")
+
+lock: install
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-annotate \
+		--custom-compile-command "make lock" pyproject.toml -o requirements.lock

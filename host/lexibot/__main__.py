@@ -1,0 +1,3 @@
+from lexibot.cli import main
+
+main()

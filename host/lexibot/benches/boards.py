@@ -1,0 +1,136 @@
+"""Flashed boards on serial ports, known by their names wherever they are plugged in."""
+
+import os
+import threading
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+
+from lexibot.benches import Reached
+from lexibot.boards.ports import candidate_ports
+from lexibot.errors import BadInput, LexibotError
+from lexibot.experiment import Experiment
+from lexibot.links import Link, LinkLost
+from lexibot.links.connection import Connection
+from lexibot.links.serial import SerialLink
+from lexibot.where import Where
+
+GREETING_SECONDS = 5.0  # an ESP32 may reboot when its port is opened
+SEARCH_SECONDS = 1.0
+
+
+class BoardBench:
+    concurrent = True
+
+    def __init__(self, where: Where) -> None:
+        self._ports = where.port
+        self._lock = threading.Lock()
+        self._held: dict[str, SerialLink] = {}
+        self._unclaimed: set[str] = set()  # found, and not yet handed to the coordinator
+        for kind, values in (("port", map(os.path.realpath, where.port)), ("robot", where.robot)):
+            if len(set(values)) < len(getattr(where, kind)):
+                raise BadInput(f"the same --{kind} is given twice")
+        try:
+            self._team = self._gather(where.robot)
+        except BaseException:
+            self.close()
+            raise
+
+    def present(self) -> list[str]:
+        return self._team
+
+    def connect(self, experiment: Experiment) -> list[Reached]:
+        self._unclaimed.clear()
+        return [Reached(name, self._held[name]) for name in self._team]
+
+    def find(self, name: str) -> Link | None:
+        with self._lock:
+            if name not in self._unclaimed:
+                self._drop(name)
+                self._search()
+            if name not in self._unclaimed:
+                return None
+            self._unclaimed.remove(name)
+            return self._held[name]
+
+    def close(self) -> None:
+        for name in list(self._held):
+            self._drop(name)
+
+    def _gather(self, picked: tuple[str, ...]) -> list[str]:
+        ports = self._ports or candidate_ports()
+        robots, problems = _greet_all(ports, GREETING_SECONDS, revive=True)
+        self._hold(robots, picked)
+        if missing := [name for name in picked if name not in self._held]:
+            seen = ", ".join(name for name, _ in robots) or "none"
+            raise LexibotError(
+                "; ".join([f"cannot find the robot {missing[0]} (found: {seen})", *problems[:1]])
+            )
+        # Playing on without a board that was meant to take part would be another run.
+        if problems and not picked:
+            advice = "" if self._ports else " Or choose the team with --robot."
+            raise LexibotError(f"{problems[0]}.{advice}")
+        if not self._held:
+            raise LexibotError("no flashed board is attached; see `lexibot boards`")
+        return list(picked or (self._held if self._ports else sorted(self._held)))
+
+    def _search(self) -> None:
+        """Greet every port that is free. Those that we hold refuse to open a second time."""
+        ports = {os.path.realpath(port): port for port in (*candidate_ports(), *self._ports)}
+        robots, _ = _greet_all(ports.values(), SEARCH_SECONDS, revive=False)
+        # A robot that turns up on another port has left its old one, or has a namesake there.
+        moved = [self._held[name].address for name, _ in robots if name in self._held]
+        moved = [port for port in moved if port not in (link.address for _, link in robots)]
+        for name, _ in robots:
+            self._drop(name)
+        self._hold(robots + _greet_all(moved, SEARCH_SECONDS, revive=False)[0], self._team)
+
+    def _hold(self, robots: list[tuple[str, SerialLink]], wanted: Iterable[str]) -> None:
+        wanted = set(wanted) or {name for name, _ in robots}
+        ports: dict[str, list[str]] = {}
+        for name, link in robots:
+            if name in wanted:
+                ports.setdefault(name, []).append(link.address)
+                self._drop(name)
+                self._held[name] = link
+                self._unclaimed.add(name)
+                link.revives = True
+            else:
+                link.close()
+        for name, addresses in ports.items():
+            if len(addresses) > 1:
+                raise LexibotError(
+                    f"the robots on {' and '.join(addresses)} are both named {name};"
+                    f" rename one: lexibot flash --port {addresses[1]} --name NAME"
+                )
+
+    def _drop(self, name: str) -> None:
+        self._unclaimed.discard(name)
+        if name in self._held:
+            self._held.pop(name).close()
+
+
+def _greet_all(
+    ports: Iterable[str], seconds: float, *, revive: bool
+) -> tuple[list[tuple[str, SerialLink]], list[str]]:
+    """The robots that answer on these ports, and what is wrong with the other ports."""
+    with ThreadPoolExecutor(64) as pool:
+        greetings = list(pool.map(lambda port: _greet(port, seconds, revive), ports))
+    robots = [greeting for greeting in greetings if not isinstance(greeting, str)]
+    return robots, [greeting for greeting in greetings if isinstance(greeting, str)]
+
+
+def _greet(port: str, seconds: float, revive: bool) -> tuple[str, SerialLink] | str:
+    try:
+        link = SerialLink(port)
+    except LinkLost as error:
+        return str(error)
+    link.revives = revive
+    try:
+        # A robot whose files were copied by hand has no name, and goes by its port.
+        return Connection(link, seconds).hello() or port, link
+    except LinkLost as error:
+        problem = f"{error}; if it is a board, run `lexibot flash --port {port}`"
+    except LexibotError as error:
+        problem = str(error)
+    link.close()
+    return problem

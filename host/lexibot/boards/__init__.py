@@ -1,0 +1,1 @@
+"""Attached boards: finding them, and putting the firmware on them."""

@@ -1,0 +1,1 @@
+"""One module a command. `lexibot --help` imports them all, so they import little."""

@@ -1,0 +1,16 @@
+from pathlib import Path
+
+import click
+
+import lexibot
+
+
+@click.command()
+@click.argument("log", type=Path)
+@click.option(
+    "--what", default="exchanges", help="exchanges (the default), rounds, tables or faults."
+)
+@click.option("--out", type=Path, help="The CSV file to write; by default, standard output.")
+def command(log: Path, what: str, out: Path | None) -> None:
+    """Write part of a run log as CSV."""
+    lexibot.export(log, out, what)

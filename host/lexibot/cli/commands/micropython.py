@@ -1,0 +1,9 @@
+import click
+
+import lexibot
+
+
+@click.command()
+def command() -> None:
+    """Print the path of desktop MicroPython, installing it if need be."""
+    click.echo(lexibot.find_micropython())

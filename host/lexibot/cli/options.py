@@ -1,0 +1,95 @@
+"""Command-line options, derived from the settings' declarations."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from itertools import groupby
+from typing import Any
+
+import click
+import msgspec
+from msgspec import inspect
+
+from lexibot.settings import GAMES, GameSettings
+from lexibot.validation import Declared, checked_values, declarations, settings_class, spelled
+from lexibot.where import Where
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def print_json(values: Mapping[str, Any]) -> None:
+    click.echo(json.dumps(values))
+
+
+class _Option(click.Option):
+    """Leaves checking to the declaration, so that the CLI and the API refuse alike."""
+
+    def __init__(self, field: Declared, section: str) -> None:
+        self.section = section
+        kind = field.kinds[0]
+        details = [] if field.default in (None, ()) else [f"default {field.default}"]
+        flag, style = f"--{spelled(field.name)}", dict[str, Any]()
+        match kind:
+            case inspect.BoolType():
+                flag += f"/--no-{spelled(field.name)}"
+            case inspect.LiteralType():
+                style = {"metavar": "|".join(map(str, kind.values))}
+            case inspect.VarTupleType():
+                style = {"multiple": True, "metavar": "NAME"}
+            case inspect.DictType():
+                style = {"multiple": True, "metavar": "NAME=N", "callback": _pairs}
+            case inspect.IntType() | inspect.FloatType():
+                style = {"metavar": "N" if isinstance(kind, inspect.IntType) else "X"}
+                details.insert(0, field.allowed.partition("number ")[2].removeprefix("from "))
+        about = (
+            f"{field.description} ({'; '.join(details)})." if details else f"{field.description}."
+        )
+        hidden = field.name == "meaning_names"  # --meanings takes them
+        super().__init__([flag], default=None, help=about, hidden=hidden, **style)
+
+
+def _pairs(context: click.Context, option: click.Parameter, values: Iterable[str]) -> Any:
+    return dict(value.partition("=")[::2] for value in values) or None
+
+
+class SectionedCommand(click.Command):
+    """Lists options under the game that they belong to."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = sorted(self.get_params(ctx), key=lambda option: isinstance(option, _Option))
+        for section, group in groupby(
+            options, lambda option: getattr(option, "section", "Options")
+        ):
+            with formatter.section(section):
+                formatter.write_dl(
+                    [row for option in group if (row := option.get_help_record(ctx))]
+                )
+
+
+def _adding(
+    sections: Mapping[str, type[msgspec.Struct]],
+) -> Callable[[click.Command], click.Command]:
+    def add(command: click.Command) -> click.Command:
+        for section, struct in sections.items():
+            taken = {option.name for option in command.params}
+            fields = [field for field in declarations(struct).values() if field.name not in taken]
+            command.params += [_Option(field, section) for field in fields]
+        return command
+
+    return add
+
+
+game_options = _adding({"Both games": GameSettings, **GAMES})
+where_options = _adding({"Robots": Where})
+
+
+def given_where(options: dict[str, Any]) -> dict[str, Any]:
+    """Take the fields of `Where` out of a command's options; return those that were given."""
+    values = [(field, options.pop(field.name)) for field in declarations(Where).values()]
+    return {f.name: f.check(v, typed=True) for f, v in values if v not in (None, ())}
+
+
+def given_settings(game: str, options: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The game's name, and the settings that were given."""
+    settings_class(game)
+    given = {name: value for name, value in options.items() if value != ()}
+    return game, checked_values(game, given, typed=True)

@@ -1,0 +1,1 @@
+"""Plays a run on robots: schedules their acts, checks them, and logs what they did."""

@@ -1,0 +1,19 @@
+"""A round of `lexicon` on robots."""
+
+from lexibot.coordinator.rounds import OnExchange, play_acts, through
+from lexibot.coordinator.team import Team
+from lexibot.runlog.rows import LexiconExchange, Round, score_round
+from lexicore.lexicon import Lexicon
+from lexicore.remote import RemotePlayer
+
+
+def lexicon_round(
+    game: Lexicon, team: Team, on_exchange: OnExchange
+) -> tuple[Round, list[LexiconExchange]]:
+    game.open_round()
+    team.enrol()
+    players = [RemotePlayer(seat.ask, game.team[0].meanings) for seat in team.seats]
+    exchanges = play_acts(game, through(players), team.together, on_exchange)
+    team.together(RemotePlayer.check, players)
+    game.close_round()
+    return score_round(game, exchanges), exchanges

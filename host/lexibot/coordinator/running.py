@@ -1,0 +1,136 @@
+"""Starting a run on robots, and resuming one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from lexibot.benches import Bench, open_bench
+from lexibot.coordinator.conductor import conduct
+from lexibot.coordinator.watcher import Watcher
+from lexibot.errors import BadInput
+from lexibot.experiment import Experiment, prepare
+from lexibot.runlog.reader import RunLog
+from lexibot.runlog.rows import Outcome
+from lexibot.runlog.writer import LogWriter, unused_path
+from lexibot.settings import Settings
+from lexibot.validation import checked, declarations
+from lexibot.where import Where
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Run(Outcome):
+    """A finished run. All else about it is in its log: `RunLog(run.log)`."""
+
+    log: Path
+
+    @property
+    def tables(self) -> "list[NDArray[np.int16]]":
+        """Each robot's final table, with 1.0 = 32767."""
+        with RunLog(self.log) as log:
+            return log.tables()
+
+    def summary(self) -> dict[str, Any]:
+        return {**super().summary(), "log": str(self.log)}
+
+
+def run(
+    game: str | Settings,
+    *,
+    log: str | Path | None = None,
+    bench: Bench | None = None,
+    watcher: Watcher | None = None,
+    **options: Any,
+) -> Run:
+    """Play one run over the wire protocol, and log it: by default in a new file under runs/.
+
+    `options` are the game's settings, and the fields of `Where`: `on`, `port`, `robot`, `wait`.
+    Pass a `bench` to reach robots in a way of your own.
+    """
+    with seated(game, options, bench) as (experiment, where, bench):
+        return run_on(bench, experiment, where, Path(log or unused_path(experiment)), watcher)
+
+
+def run_on(
+    bench: Bench, experiment: Experiment, where: Where, log: Path, watcher: Watcher | None = None
+) -> Run:
+    with closing(LogWriter.create(log)) as writer:
+        outcome = conduct(experiment, where, bench, writer, watcher or Watcher())
+    return Run(**vars(outcome), log=log)
+
+
+def resume(
+    log: str | Path, *, bench: Bench | None = None, watcher: Watcher | None = None, **where: Any
+) -> Run:
+    """Continue a run from its last logged round, on the same robots unless `where` differs."""
+    with closing(LogWriter.reopen(Path(log))) as writer:
+        with RunLog(log) as stored:
+            experiment, outcome = stored.experiment, stored.outcome
+            place = where_again(stored.where, [member.name for member in stored.robots], where)
+        if outcome is None:
+            with opened(place, bench) as bench:
+                check_team(bench, experiment.settings)
+                outcome = conduct(experiment, place, bench, writer, watcher or Watcher())
+    return Run(**vars(outcome), log=Path(log))
+
+
+def where_again(before: Where, names: Sequence[str], changes: Mapping[str, Any]) -> Where:
+    """Boards are sought by name, since their ports may have changed in the meantime."""
+    changed, others = split_options(changes)
+    if others:
+        raise BadInput(f"a resumed run keeps its settings, so {next(iter(others))} cannot be given")
+    if changed.keys() & {"on", "port", "robot"}:
+        return Where(**{"wait": before.wait, **changed})
+    if before.port or before.robot or before.on in ("boards", "radio"):
+        changed["robot"] = tuple(names)
+    return msgspec.structs.replace(before, **changed)
+
+
+def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The checked fields of `Where`, and the rest."""
+    fields = declarations(Where)
+    given = {name: value for name, value in options.items() if value is not None}
+    where = {name: fields[name].check(given.pop(name)) for name in fields if name in given}
+    return where, given
+
+
+@contextmanager
+def opened(where: Where, bench: Bench | None) -> Iterator[Bench]:
+    if bench:
+        yield bench
+    else:
+        with closing(open_bench(where)) as ours:
+            yield ours
+
+
+@contextmanager
+def seated(
+    game: str | Settings, options: Mapping[str, Any], bench: Bench | None
+) -> Iterator[tuple[Experiment, Where, Bench]]:
+    """Check the settings, then open the bench. Its robots set the team's size, unless given."""
+    where_fields, settings = split_options(options)
+    where = Where(**where_fields)
+    checked(game, settings)
+    with opened(where, bench) as bench:
+        present = bench.present()
+        if present and len(present) > 1 and game == "lexicon":
+            settings.setdefault("robots", len(present))
+        experiment = prepare(game, settings)
+        check_team(bench, experiment.settings)
+        yield experiment, where, bench
+
+
+def check_team(bench: Bench, settings: Settings) -> None:
+    present = bench.present()
+    if present is not None and len(present) != settings.robots:
+        raise BadInput(
+            f"this run of {settings.game} takes {settings.robots} robots, and there are"
+            f" {len(present)}: {', '.join(present)}; choose them with --robot or --port"
+        )

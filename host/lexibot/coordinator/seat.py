@@ -1,0 +1,188 @@
+"""A place in the team: the link to its robot, and the twin that checks and restores it."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from struct import pack
+from typing import Any, TypeVar
+
+from lexibot.benches import Bench, Reached
+from lexibot.errors import LexibotError
+from lexibot.links import Link, LinkLost
+from lexibot.links.connection import Cancelled, Connection, OutOfStep, RobotFailed
+from lexibot.runlog.rows import Latency
+from lexicore import messages as m
+from lexicore.agent import Agent
+from lexicore.robot import Robot
+
+LONGEST_SILENCE = 10.0  # then the port is closed, and the robot is looked for on the others
+SHORTEST_SILENCE = 2.0
+SEARCH_PAUSE = 0.05
+
+_Result = TypeVar("_Result")
+
+
+class Disagreement(LexibotError):
+    """A robot and its twin were given the same requests, and differ."""
+
+
+class Seat:
+    """The twin gets every request that the robot has answered, and must answer the same.
+
+    So at any moment the twin holds what the robot held before the request in flight: a robot
+    that has rebooted is restored to that, and asked again.
+    """
+
+    def __init__(
+        self,
+        reached: Reached,
+        agent: Agent,
+        rule: str,
+        bench: Bench,
+        wait: float,
+        on_fault: Callable[[str, str, str], None],
+        cancelled: threading.Event,
+    ) -> None:
+        self.name = reached.name
+        self.twin = Robot()
+        self.twin.adopt(agent)
+        self.latency = Latency()
+        self.seed = 0
+        self.stream = -1  # the robot is not yet in step with its twin
+        self._in_step = False
+        self._rule = rule
+        self._bench = bench
+        self._wait = wait
+        self._on_fault = on_fault
+        self._cancelled = cancelled
+        self.connection = self._connect(reached.link)
+
+    def enrol(self, seed: int, stream: int) -> None:
+        """Bring the robot in step with a twin that the game has started or loaded."""
+        self.seed, self.stream = seed, stream
+        self._in_step = False
+        self.persist(lambda: None)
+
+    def ask(self, kind: int, payload: bytes = b"") -> bytes:
+        """The robot's answer, once the twin has given the same."""
+        started = time.perf_counter()
+        answer = self.persist(lambda: self.connection.ask(kind, payload))
+        self.latency.add(time.perf_counter() - started)
+        self.confirm(answer, self.twin.respond(kind, payload))
+        return answer
+
+    def confirm(self, answer: object, expected: object) -> None:
+        if answer != expected:
+            self.fault("disagreement", f"it answered {answer!r} and its twin {expected!r}")
+            raise Disagreement(
+                f"the robot {self.name} disagrees with its twin, so its firmware or its memory"
+                " differs from the host's; run `lexibot flash`"
+            )
+
+    def describe(self) -> dict[str, Any]:
+        return self._recovering(lambda: self.connection.describe())
+
+    def read_table(self) -> bytes:
+        """The table as the robot holds it; it comes first in the robot's state."""
+        size = len(self.twin.agent.table.cells)
+        chunks = [self.ask(m.READ, pack("<H", at)) for at in range(0, size, m.CHUNK_WORDS)]
+        return b"".join(chunks)[: 2 * size]
+
+    def save(self) -> None:
+        """Have the robot keep its tables. If it cannot, the run is none the worse."""
+
+        def attempt() -> None:
+            try:
+                self.connection.ask(m.SAVE)
+            except RobotFailed as error:
+                self.fault(
+                    "unsaved", f"it could not save its tables, and keeps any earlier ({error})"
+                )
+
+        self.persist(attempt)
+
+    def fault(self, kind: str, detail: str) -> None:
+        self._on_fault(self.name, kind, detail)
+
+    def persist(self, request: Callable[[], _Result]) -> _Result:
+        """Make a request, finding and restoring the robot as often as it takes."""
+
+        def attempt() -> _Result:
+            if not self._in_step:
+                self._restore()
+            return request()
+
+        return self._recovering(attempt)
+
+    def _recovering(self, attempt: Callable[[], _Result]) -> _Result:
+        deadline = time.monotonic() + self._wait
+        troubles = 0
+        while True:
+            try:
+                return attempt()
+            except OutOfStep:
+                self.fault("reboot", "it lost its place in the run, and is restored")
+            except LinkLost as error:
+                self.fault("lost", f"{error}; waiting up to {self._wait:g} s for it")
+                self._reconnect(deadline)
+            except RobotFailed as error:
+                self.fault("failure", str(error))
+                raise LexibotError(self._explain(error)) from None
+            self._in_step = False
+            troubles += 1
+            if troubles > 10 and time.monotonic() > deadline:
+                raise LexibotError(f"the robot {self.name} keeps rebooting; check its power")
+
+    def _explain(self, error: RobotFailed) -> str:
+        if str(error).startswith(("ImportError", "ModuleNotFoundError")):
+            option = " --rule FILE" if self._rule.startswith("rule_") else ""
+            return f"the robot {self.name} does not have this rule; run `lexibot flash{option}`"
+        return f"the robot {self.name} failed with {error}"
+
+    def _connect(self, link: Link) -> Connection:
+        def on_retry(retries: int) -> None:
+            self.fault("retry", f"a request was sent {retries + 1} times")
+
+        patience = min(LONGEST_SILENCE, max(SHORTEST_SILENCE, self._wait))
+        return Connection(link, patience, on_retry, self._cancelled)
+
+    def _reconnect(self, deadline: float) -> None:
+        self.connection.link.close()
+        while True:
+            with suppress(LinkLost):
+                if link := self._bench.find(self.name):
+                    self.connection = self._connect(link)
+                    self.fault("found", f"it is back on {link.address}")
+                    return
+            if time.monotonic() >= deadline:
+                raise LexibotError(f"the robot {self.name} stayed away for {self._wait:g} s")
+            if self._cancelled.wait(SEARCH_PAUSE):
+                raise Cancelled
+
+    def _restore(self) -> None:
+        """Start the robot afresh from its seed, then write whatever its twin has learned since."""
+        if (name := self.connection.hello()) not in (self.name, ""):
+            raise LinkLost(f"{name} now answers on {self.connection.link.address}")
+        mirror = Robot()  # what the robot holds so far
+
+        def tell(kind: int, payload: bytes) -> None:
+            self.confirm(self.connection.ask(kind, payload), mirror.respond(kind, payload))
+
+        def write_differences(start: int, stop: int) -> None:
+            self.twin.state.pull()
+            mirror.state.pull()
+            for at in range(start, stop, m.CHUNK_WORDS):
+                indices = range(at, min(stop, at + m.CHUNK_WORDS))
+                words = [self.twin.state.word(index) for index in indices]
+                if words != [mirror.state.word(index) for index in indices]:
+                    tell(m.WRITE, pack(f"<H{len(words)}h", at, *words))
+
+        table = self.twin.agent.table
+        tell(m.SETUP, bytes((table.rows, table.columns)) + self._rule.encode())
+        # The integers go first: a rule's parameters are among them, and may shape its start.
+        write_differences(len(table.cells), len(table.cells) + 2 * len(mirror.state.numbers))
+        tell(m.START, pack("<3H", self.seed & 0x7FFF, self.seed >> 15, self.stream))
+        write_differences(0, mirror.state.words)
+        tell(m.CHECK, bytes((m.NO_OUTCOME,)))
+        self._in_step = True

@@ -1,0 +1,126 @@
+"""A study: many runs on one bench, unattended, in a folder with a log each and one summary."""
+
+import statistics
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from lexibot.benches import Bench
+from lexibot.coordinator.conductor import advise_resume
+from lexibot.coordinator.running import Run, check_team, opened, resume, run_on, seated, where_again
+from lexibot.coordinator.watcher import Watcher
+from lexibot.csvfile import write_csv
+from lexibot.errors import BadInput
+from lexibot.experiment import Experiment
+from lexibot.files import replacing
+from lexibot.locking import Lock
+from lexibot.runlog.writer import unused_path
+from lexibot.settings import Settings
+from lexibot.where import Where
+
+FORMAT = 1
+MAX_RUNS = 10_000
+PLAN = "study.json"
+SUMMARY = "summary.csv"
+
+
+class _Plan(msgspec.Struct):
+    format: int
+    experiment: Experiment
+    runs: int
+    where: Where
+    robots: list[str]
+
+
+@dataclass(frozen=True)
+class Study:
+    folder: Path
+    runs: list[Run]
+
+    def summary(self) -> dict[str, Any]:
+        solved_at = [run.solved_at for run in self.runs if run.solved_at is not None]
+        return {
+            "runs": len(self.runs),
+            "success_rate": len(solved_at) / len(self.runs),
+            "median_solved_at": statistics.median(solved_at) if solved_at else None,
+            "exchanges": sum(run.exchanges for run in self.runs),
+            "summary": str(self.folder / SUMMARY),
+            "results": [run.summary() for run in self.runs],
+        }
+
+
+def study(
+    game: str | Settings,
+    runs: int,
+    *,
+    log: str | Path | None = None,
+    bench: Bench | None = None,
+    watcher: Watcher | None = None,
+    **options: Any,
+) -> Study:
+    """Like `run`, for seeds `seed` + k. `log` names a folder; the same study in it is continued."""
+    if not 1 <= runs <= MAX_RUNS:
+        raise BadInput(f"on robots, runs must be a whole number from 1 to {MAX_RUNS:,}, not {runs}")
+    with seated(game, options, bench) as (experiment, where, bench):
+        experiment.seeds(runs)
+        folder = Path(log or unused_path(experiment, "-study"))
+        plan = _Plan(FORMAT, experiment, runs, where, list(bench.present() or ()))
+        if (folder / PLAN).exists():
+            if _read_plan(folder).experiment != experiment or _read_plan(folder).runs > runs:
+                raise BadInput(f"{folder} holds another study; choose another --log")
+        elif folder.is_file() or any(folder.glob("*")):
+            raise BadInput(f"{folder} exists; with --runs, --log names a new folder")
+        return _carry_out(plan, folder, bench, watcher)
+
+
+def resume_study(
+    folder: str | Path, *, bench: Bench | None = None, watcher: Watcher | None = None, **where: Any
+) -> Study:
+    """Finish the run that was interrupted, then play those that are left."""
+    plan = _read_plan(Path(folder))
+    plan.where = where_again(plan.where, plan.robots, where)
+    with opened(plan.where, bench) as bench:
+        check_team(bench, plan.experiment.settings)
+        return _carry_out(plan, Path(folder), bench, watcher)
+
+
+def _read_plan(folder: Path) -> _Plan:
+    try:
+        plan = msgspec.json.decode((folder / PLAN).read_bytes(), type=_Plan)
+    except (OSError, msgspec.DecodeError) as error:
+        raise BadInput(f"{folder} holds no study: {error}") from None
+    if plan.format > FORMAT:
+        raise BadInput(
+            f"{folder} has format {plan.format}, from a later Lexibot; upgrade to read it"
+        )
+    return plan
+
+
+def _carry_out(plan: _Plan, folder: Path, bench: Bench, watcher: Watcher | None) -> Study:
+    runs: list[Run] = []
+    with closing(Lock(folder)):
+        with replacing(folder / PLAN) as draft:
+            draft.write_bytes(msgspec.json.encode(plan))
+        try:
+            for seed in plan.experiment.seeds(plan.runs):
+                log = folder / f"seed-{seed}.sqlite"
+                if log.exists():
+                    runs.append(resume(log, bench=bench, watcher=watcher, wait=plan.where.wait))
+                else:
+                    runs.append(
+                        run_on(bench, plan.experiment.with_seed(seed), plan.where, log, watcher)
+                    )
+                    _write_summary(plan, folder, runs)
+            _write_summary(plan, folder, runs)
+        except BaseException as error:
+            advise_resume(error, folder)
+            raise
+    return Study(folder, runs)
+
+
+def _write_summary(plan: _Plan, folder: Path, runs: list[Run]) -> None:
+    rows = [run.summary() | plan.experiment.setting_columns() for run in runs]
+    write_csv(folder / SUMMARY, list(rows[0]), (row.values() for row in rows))

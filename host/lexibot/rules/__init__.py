@@ -1,0 +1,96 @@
+"""Finds a run's rule, and turns its settings into the integers that robots use."""
+
+import pkgutil
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+import lexicore.rules
+from lexibot.errors import BadInput
+from lexibot.settings import Settings
+from lexibot.validation import spelled
+from lexicore.agent import Agent
+from lexicore.fixed import UNIT
+from lexicore.rules.oneway.q import GREEDY
+
+
+class Rule(msgspec.Struct, frozen=True):
+    wire_name: str  # as a robot imports it
+    version: int
+    source: str | None = None  # of a user's rule
+
+    def load(self) -> type[Agent]:
+        rule = lexicore.rules.find(self.wire_name)
+        if self.version != rule.VERSION:
+            raise BadInput(
+                f"the run used version {self.version} of the rule {self.wire_name}, and this"
+                f" Lexibot has version {rule.VERSION}; use the release that made the run"
+            )
+        return rule
+
+
+Coding = tuple[Callable[[Any], int], Callable[[int], Any]]
+_FRACTION: Coding = (lambda share: round(share * UNIT), lambda fixed: round(fixed / UNIT, 4))
+_COOLING: Coding = (lambda n: GREEDY if n == "greedy" else n, lambda n: "greedy" if n < 0 else n)
+
+# The settings that belong to rules: each to its integer, and back
+CODINGS: dict[str, Coding] = {
+    "rho": _FRACTION,
+    "delta": _FRACTION,
+    "beta": (int, int),
+    "normalise": (lambda way: int(way == "sum"), lambda on: "sum" if on else "clip"),
+    "alpha": _FRACTION,
+    "gamma": _FRACTION,
+    "sender_cooling": _COOLING,
+    "receiver_cooling": _COOLING,
+    "then_greedy": (int, bool),
+}
+
+
+def built_in(game: str) -> dict[str, type[Agent]]:
+    package = f"{lexicore.rules.__path__[0]}/{game}"
+    names = [module.name for module in pkgutil.iter_modules([package])]
+    return {spelled(name): lexicore.rules.find(f"{game}.{name}") for name in names}
+
+
+def find_rule(game: str, name: str) -> Rule:
+    known = built_in(game)
+    if spelled(name) not in known:
+        other = "oneway" if game == "lexicon" else "lexicon"
+        hint = f"; {name} is a rule of {other}" if spelled(name) in built_in(other) else ""
+        raise BadInput(f"the rule of {game} must be {', '.join(known)} or a .py file{hint}")
+    return Rule(f"{game}.{name.replace('-', '_')}", known[spelled(name)].VERSION)
+
+
+def with_rule_defaults(settings: Settings, rule: type[Agent]) -> Settings:
+    """Fill in the settings that the rule uses, and refuse those that it does not."""
+    blank = rule(2, 2)
+    defaults = {}
+    for name, (_, decode) in CODINGS.items():
+        given = getattr(settings, name, None)
+        if name not in rule.PARAMETERS and given is not None:
+            users = [n for n, other in built_in(settings.game).items() if name in other.PARAMETERS]
+            raise BadInput(
+                f"the rule {settings.rule} does not use {spelled(name)};"
+                f" add --rule {' or --rule '.join(users)}"
+            )
+        if name in rule.PARAMETERS and given is None and hasattr(settings, name):
+            defaults[name] = decode(getattr(blank, name))
+    own = [name for name in rule.PARAMETERS if not (name in CODINGS and hasattr(settings, name))]
+    for name, value in settings.parameters.items():
+        if name not in own:
+            has = ", ".join(own) or "none"
+            raise BadInput(f"the rule {settings.rule} has no parameter {name!r}; its own: {has}")
+        if not -(2**30) <= value < 2**30:
+            raise BadInput(f"the parameter {name} must be from {-(2**30):,} to {2**30 - 1:,}")
+    return msgspec.structs.replace(settings, **defaults)
+
+
+def configure(agent: Agent, settings: Settings) -> None:
+    agent.learning = int(settings.learning == "on")
+    for name in agent.PARAMETERS:
+        if name in settings.parameters:
+            setattr(agent, name, settings.parameters[name])
+        elif name in CODINGS and hasattr(settings, name):
+            setattr(agent, name, CODINGS[name][0](getattr(settings, name)))

@@ -1,0 +1,31 @@
+"""Compiles a function over one of the core's objects, and keeps the machine code on disk."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numba
+
+import lexicore
+from lexibot.simulator.layout import Layout, signature
+
+
+@cache
+def _sources_hash() -> str:
+    folders = (Path(lexicore.__file__).parent, Path(__file__).parent)
+    sources = sorted(path for folder in folders for path in folder.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+
+
+@cache
+def compiled(function: Callable[..., None], layout: Layout) -> Any:
+    """The function for objects of this layout. It releases the GIL, and may not allocate."""
+    assert inspect.isfunction(function)
+    copy = FunctionType(function.__code__, function.__globals__)
+    # numba's cache watches only the function's own file, but keeps each name apart.
+    copy.__qualname__ = f"{function.__name__}_{signature(layout)}_{_sources_hash()}"
+    return numba.njit(copy, cache=True, nogil=True, error_model="numpy", _nrt=False)

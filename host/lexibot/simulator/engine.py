@@ -1,0 +1,131 @@
+"""Plays batches of runs in compiled code, on several cores."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexibot.errors import BadInput, LexibotError
+from lexibot.experiment import Experiment, digest_of
+from lexibot.simulator.bridge import handle, unwrap
+from lexibot.simulator.compiler import compiled
+from lexibot.simulator.layout import Image
+
+Records = NDArray[np.void]
+
+MAX_JOBS = 1024
+BATCH_SECONDS = 0.05
+BATCH_ENTRIES = 1_000_000  # of final tables
+
+
+def _play(image: Any, first_seed: int, scores: Any, tables: Any, stop: Any) -> None:
+    game = unwrap(image)
+    for run in range(len(scores)):
+        game.start(first_seed + run)
+        while not game.over():
+            if stop[0]:
+                return
+            game.play_round()
+        score = scores[run]
+        score[0] = game.solved_at() if game.solved() else -1
+        score[1] = game.exchanges
+        score[2] = game.rounds
+        score[3] = game.right()
+        score[4], score[5] = game.extras()
+        game.copy_tables(tables[run])
+
+
+class Engine:
+    """One experiment, compiled. Any number of threads may play it at once."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self._game = experiment.build()
+        self._entries = sum(rows * columns for rows, columns in experiment.shapes)
+        self._local = threading.local()
+        self._stop = np.zeros(1, np.uint8)
+        self.dtype = np.dtype(
+            [("seed", "i4"), ("solved", "?"), ("exchanges", "i8"), ("solved_at", "i8")]
+            + [("digest", "S16"), ("rounds", "i4"), ("efficiency", "f8")]
+            + [(name, "i8") for name in self._game.EXTRAS]
+        )
+        self.play(range(0))  # compile now, before any clock or thread starts
+
+    def play(self, seeds: range) -> Records:
+        """A record for each of these consecutive seeds; `solved_at` is -1 where unsolved."""
+        return self.play_for_tables(seeds)[0]
+
+    def play_for_tables(self, seeds: range) -> tuple[Records, NDArray[np.int16]]:
+        """The records, and each run's final tables end to end."""
+        if not hasattr(self._local, "image"):
+            self._local.image = Image(self._game)
+        image = self._local.image
+        scores = np.zeros((len(seeds), 6), np.int64)
+        tables = np.zeros((len(seeds), self._entries), "<i2")
+        try:
+            function = compiled(_play, image.layout)
+            function(handle(image.layout, image.memory), seeds.start, scores, tables, self._stop)
+        except (IndexError, ZeroDivisionError) as error:
+            seed = seeds[np.count_nonzero(scores[:, 2])]
+            rule = self.experiment.settings.rule
+            raise LexibotError(f"the rule {rule} failed with seed {seed}: {error}") from None
+        return self._records(seeds, scores, tables), tables
+
+    def _records(self, seeds: range, scores: NDArray[Any], tables: NDArray[Any]) -> Records:
+        records = np.empty(len(seeds), self.dtype)
+        records["seed"] = np.arange(seeds.start, seeds.stop)
+        records["solved"] = scores[:, 0] >= 0
+        records["efficiency"] = scores[:, 3] / self._game.chances()
+        for column, name in enumerate(("solved_at", "exchanges", "rounds")):
+            records[name] = scores[:, column]
+        for column, name in enumerate(self._game.EXTRAS, 4):
+            records[name] = scores[:, column]
+        data, size = tables.tobytes(), 2 * self._entries
+        records["digest"] = [digest_of(data[at : at + size]) for at in range(0, len(data), size)]
+        return records
+
+    def batches(self, seeds: range, jobs: int | None = None) -> Iterator[Records]:
+        """The records in order, a batch at a time; they do not depend on `jobs`."""
+        jobs = checked_jobs(jobs)
+        largest = max(1, BATCH_ENTRIES // self._entries)
+        size = 1
+        pending: deque[Future[tuple[Records, float]]] = deque()
+        with ThreadPoolExecutor(jobs) as pool:
+            try:
+                while seeds or pending:
+                    while seeds and len(pending) < 3 * jobs:
+                        # Batches shrink towards the end, so that the cores finish together.
+                        count = min(size, 1 + len(seeds) // (2 * jobs))
+                        pending.append(pool.submit(self._timed, seeds[:count]))
+                        seeds = seeds[count:]
+                    records, seconds = pending[0].result()
+                    pending.popleft()
+                    size = max(1, min(largest, int(len(records) * BATCH_SECONDS / seconds)))
+                    yield records
+            finally:
+                self._stop[0] = 1
+                pool.shutdown(cancel_futures=True)
+                self._stop[0] = 0
+
+    def _timed(self, seeds: range) -> tuple[Records, float]:
+        started = time.perf_counter()
+        return self.play(seeds), time.perf_counter() - started
+
+
+def checked_jobs(jobs: int | None) -> int:
+    """By default, every core that this process may use."""
+    if jobs is None:
+        return (
+            len(os.sched_getaffinity(0))
+            if hasattr(os, "sched_getaffinity")
+            else os.cpu_count() or 1
+        )
+    if not 1 <= jobs <= MAX_JOBS:
+        raise BadInput(f"jobs must be a whole number from 1 to {MAX_JOBS:,}, not {jobs}")
+    return jobs

@@ -1,0 +1,31 @@
+"""The worlds of `oneway`."""
+
+import msgspec
+
+from lexibot.errors import BadInput
+from lexibot.settings import Oneway
+from lexicore.roles import World
+from lexicore.world import TableWorld, chain
+
+
+class WorldTable(msgspec.Struct, frozen=True, tag="table"):
+    """A world as the log keeps it: see `TableWorld`."""
+
+    actions: int
+    moves: list[int]
+    rewards: list[int]
+    starts: list[int]
+
+    @property
+    def states(self) -> int:
+        return len(self.moves) // self.actions
+
+    def build(self) -> World:
+        return TableWorld(self.actions, self.moves, self.rewards, self.starts)
+
+
+def describe_world(settings: Oneway) -> WorldTable:
+    if settings.world != "chain":
+        raise BadInput(f"unknown world {settings.world!r}")
+    world = chain(settings.states or 8)
+    return WorldTable(world.actions, list(world.moves), list(world.rewards), list(world.starts))

@@ -1,0 +1,1 @@
+"""Emulators, checks and benchmarks for working on Lexibot; not part of the wheel."""
