@@ -13,15 +13,32 @@ from matplotlib.figure import Figure
 from lexibot.files import replacing
 
 FORMATS = ("png", "svg", "pdf")
+INK, MUTED, LINE = "#1c2430", "#5b6675", "#dde2e8"
+COLOURS = ("#1f63b5", "#e07b28", "#12926a", "#b8478f", "#56b4e9", "#8a6d1d", "#6c56c4", "#5b6675")
 STYLE: Any = {
+    "axes.axisbelow": True,
+    "axes.edgecolor": MUTED,
+    "axes.labelcolor": INK,
+    "axes.linewidth": 0.6,
+    "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
     "axes.spines.right": False,
     "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
+    "axes.titleweight": "bold",
     "figure.constrained_layout.use": True,
     "figure.figsize": (7.0, 3.6),
+    "font.size": 9,
+    "grid.color": LINE,
+    "grid.linewidth": 0.6,
     "legend.frameon": False,
     "pdf.fonttype": 42,
     "savefig.dpi": 200,
+    "svg.hashsalt": "lexibot",  # the same data gives the same file
+    "text.color": INK,
     "text.parse_math": False,  # a user's name may hold a $
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
 }
 
 
@@ -35,7 +52,7 @@ def styled() -> Iterator[None]:
 def embedded(figure: Figure) -> str:
     """The figure as the `src` of an image."""
     data = io.BytesIO()
-    figure.savefig(data, format="svg")
+    figure.savefig(data, format="svg", metadata={"Date": None})
     return "data:image/svg+xml;base64," + base64.b64encode(data.getvalue()).decode()
 
 
