@@ -1,32 +1,123 @@
-"""The tables that a robot keeps through a power cut: a line of JSON, then its state's arrays."""
+"""The tables that a robot keeps through a power cut: a line of JSON, then its state's arrays.
+
+The table comes first and the integers are stored by name, so a file still opens after its rule
+has gained or lost other state.
+"""
 
 import json
 import os
+from binascii import crc32
+from struct import unpack_from
 
-from lexicore import TYPE_CHECKING, const
+from lexicore import TYPE_CHECKING, const, rules
+from lexicore.state import State
 
 if TYPE_CHECKING:
+    from array import array
+    from typing import Any
+
     from lexicore.agent import Agent
-    from lexicore.state import State
 
 FORMAT = const(1)
 PATH = "lexibot.tables"
 _DRAFT = "lexibot.tables.new"
 
 
-def save(rule: str, agent: "Agent", state: "State") -> None:
+def save(rule: str, agent: "Agent", state: State) -> None:
     """A save that fails, or is cut short, leaves the previous one whole."""
+    state.pull()
+    check = 0
+    for cells in state.arrays:
+        check = crc32(bytes(cells), check)
     header = {
         "format": FORMAT,
+        "game": "lexicon" if hasattr(agent, "meanings") else "oneway",
         "rule": rule,
         "rule_version": agent.VERSION,
         "rows": agent.table.rows,
         "columns": agent.table.columns,
-        "words": state.words,
-        "fingerprint": state.fingerprint(),
+        "integers": {name: getattr(agent, name) for of, name in state.integers if of is agent},
+        "layout": _layout(state),
+        "crc": check,
     }
-    with open(_DRAFT, "wb") as file:
-        file.write(json.dumps(header).encode() + b"\n")
-        for cells in state.arrays:
-            file.write(cells)
-    os.rename(_DRAFT, PATH)
+    try:
+        with open(_DRAFT, "wb") as file:
+            file.write(json.dumps(header).encode() + b"\n")
+            for cells in state.arrays:
+                file.write(bytes(cells))
+        os.rename(_DRAFT, PATH)
+    except OSError:
+        if _DRAFT in os.listdir():
+            os.remove(_DRAFT)
+        raise
+
+
+def load() -> "Agent | None":
+    """The agent as it was saved. None if there is none, or if `summary` names a problem."""
+    try:
+        header, body = _read()
+    except (OSError, ValueError):
+        return None
+    agent = _rule(header)(header["rows"], header["columns"])
+    state = State(agent, agent.table.cells)
+    if header["rule_version"] == agent.VERSION and header["layout"] == _layout(state):
+        _fill(state.parts, body)
+        state.push()
+        return agent
+    for name in agent.PARAMETERS + ("learning", "pointing", "sender"):
+        if name in header["integers"]:
+            setattr(agent, name, header["integers"][name])
+    agent.start(header["crc"] & 0xFFFFFF, 0)
+    _fill(state.parts[:1], body)
+    agent.resume()
+    return agent
+
+
+def summary() -> "dict[str, Any] | None":
+    """The saved tables' game, rule, rows and columns, or their problem; None if there are none."""
+    try:
+        header = _read()[0]
+    except OSError:
+        return None
+    except ValueError as error:
+        return {"problem": str(error)}
+    return {key: header[key] for key in ("game", "rule", "rows", "columns")}
+
+
+def _read() -> "tuple[dict[str, Any], bytes]":
+    with open(PATH, "rb") as file:
+        line, body = file.readline(), file.read()
+    try:
+        header = json.loads(line)
+        newer, whole = header["format"] > FORMAT, header.get("crc") == crc32(body)
+    except (ValueError, KeyError, TypeError):
+        newer = whole = False
+    if newer or not whole:
+        raise ValueError("saved by a later release" if newer else "damaged")
+    return header, body
+
+
+def _rule(header: "dict[str, Any]") -> "type[Agent]":
+    try:
+        return rules.find(header["rule"])
+    except ImportError:  # the table can still be read without the rule that learned it
+        if header["game"] == "lexicon":
+            from lexicore.player import Player
+
+            return Player
+        from lexicore.learner import Learner
+
+        return Learner
+
+
+def _layout(state: State) -> "list[Any]":
+    names = [name for _, name in state.integers]
+    return [names, [[len(cells), width] for cells, width in state.parts]]
+
+
+def _fill(parts: "list[tuple[array[int], int]]", body: bytes) -> None:
+    at = 0
+    for cells, width in parts:
+        for i in range(len(cells)):
+            cells[i] = unpack_from("<h" if width == 1 else "<i", body, at)[0]
+            at += 2 * width

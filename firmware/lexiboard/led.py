@@ -1,0 +1,46 @@
+"""The board's LED. A timer switches it, so the robot never waits and nothing is allocated."""
+
+import sys
+
+from lexicore import const
+
+_GLINT_MS = const(40)
+_BLINK_MS = const(125)
+_BLINKS = const(20)
+
+
+class Led:
+    def __init__(self, pin: "int | None" = None) -> None:
+        """Without a pin, the one that the board calls LED: a guess might drive a motor."""
+        self.changes = 0  # still to come; the LED is lit while this is odd
+        self.on_timer = self.change  # binding a method allocates, so it is done once
+        try:
+            from machine import Pin, Timer
+
+            self.pin = Pin("LED" if pin is None else pin, Pin.OUT)
+            self.timer = Timer(0 if sys.platform == "esp32" else -1)
+            self.present = True
+        except (ImportError, TypeError, ValueError):  # a desktop, or no such pin
+            self.present = False
+
+    def glint(self) -> None:
+        """Show a success, unless the LED is still showing something."""
+        if self.present and not self.changes:
+            self.start(1, _GLINT_MS)
+
+    def blink(self) -> None:
+        """Blink for five seconds."""
+        if not self.present:
+            raise OSError("no LED is known")
+        self.start(_BLINKS, _BLINK_MS)
+
+    def start(self, blinks: int, period_ms: int) -> None:
+        self.changes = 2 * blinks
+        self.timer.init(period=period_ms, callback=self.on_timer)
+        self.change(self.timer)
+
+    def change(self, timer: object) -> None:
+        self.changes = max(0, self.changes - 1)
+        self.pin.value(self.changes & 1)
+        if not self.changes:
+            self.timer.deinit()
