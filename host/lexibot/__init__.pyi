@@ -1,3 +1,5 @@
+from .coordinator.pacing import Pace as Pace
+from .coordinator.pacing import Step as Step
 from .coordinator.running import Run as Run
 from .coordinator.running import resume as resume
 from .coordinator.running import run as run
@@ -5,6 +7,7 @@ from .coordinator.studies import Study as Study
 from .coordinator.studies import resume_study as resume_study
 from .coordinator.studies import study as study
 from .coordinator.watcher import Watcher as Watcher
+from .coordinator.watcher import Watchers as Watchers
 from .errors import BadInput as BadInput
 from .errors import LexibotError as LexibotError
 from .errors import Notice as Notice

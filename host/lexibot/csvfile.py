@@ -18,7 +18,7 @@ def as_text(value: Any) -> Any:
 
 
 @contextmanager
-def _destination(path: str | Path | None) -> Iterator[IO[str]]:
+def destination(path: str | Path | None) -> Iterator[IO[str]]:
     if path is None:
         yield sys.stdout
     else:
@@ -30,7 +30,7 @@ def write_csv(
     path: str | Path | None, header: Sequence[str], rows: Iterable[Iterable[Any]]
 ) -> None:
     """Write to the file, which appears whole or not at all; or to stdout."""
-    with _destination(path) as file:
+    with destination(path) as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(map(as_text, header))
         writer.writerows(map(as_text, row) for row in rows)

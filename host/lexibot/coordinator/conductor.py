@@ -55,9 +55,9 @@ class _Conductor:
             log.load_checkpoint(game)
         with ExitStack() as on_exit:
             on_exit.callback(self.log_last_faults)
-            on_exit.callback(self.watcher.stopped)
             team = Team(self.experiment, game, bench, self.where.wait, self.on_fault)
             on_exit.callback(team.stop)
+            on_exit.callback(self.watcher.stopped)  # first: it may be holding up an act
             members = team.together(_introduce, team.seats)
             if log.begun:
                 self.on_fault("", "resumed", f"after {game.rounds} rounds")

@@ -69,7 +69,7 @@ def study(
         folder = Path(log or unused_path(experiment, "-study"))
         plan = _Plan(FORMAT, experiment, runs, where, list(bench.present() or ()))
         if (folder / PLAN).exists():
-            if _read_plan(folder).experiment != experiment or _read_plan(folder).runs > runs:
+            if read_plan(folder).experiment != experiment or read_plan(folder).runs > runs:
                 raise BadInput(f"{folder} holds another study; choose another --log")
         elif folder.is_file() or any(folder.glob("*")):
             raise BadInput(f"{folder} exists; with --runs, --log names a new folder")
@@ -80,14 +80,14 @@ def resume_study(
     folder: str | Path, *, bench: Bench | None = None, watcher: Watcher | None = None, **where: Any
 ) -> Study:
     """Finish the run that was interrupted, then play those that are left."""
-    plan = _read_plan(Path(folder))
+    plan = read_plan(Path(folder))
     plan.where = where_again(plan.where, plan.robots, where)
     with opened(plan.where, bench) as bench:
         check_team(bench, plan.experiment.settings)
         return _carry_out(plan, Path(folder), bench, watcher)
 
 
-def _read_plan(folder: Path) -> _Plan:
+def read_plan(folder: Path) -> _Plan:
     try:
         plan = msgspec.json.decode((folder / PLAN).read_bytes(), type=_Plan)
     except (OSError, msgspec.DecodeError) as error:
