@@ -1,6 +1,8 @@
 import hypothesis
 import pytest
 
+pytest_plugins = ["support.pico"]
+
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 

@@ -1,3 +1,10 @@
+from .boards.flashing import Flashed as Flashed
+from .boards.flashing import FlashFailed as FlashFailed
+from .boards.flashing import flash as flash
+from .boards.flashing import restore as restore
+from .boards.listing import Board as Board
+from .boards.listing import identify as identify
+from .boards.listing import list_boards as list_boards
 from .coordinator.pacing import Pace as Pace
 from .coordinator.pacing import Step as Step
 from .coordinator.running import Run as Run

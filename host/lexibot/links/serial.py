@@ -68,6 +68,10 @@ class SerialLink:
             self._revived_at = time.monotonic()
             self._write(SOFT_REBOOT)
 
+    def leave_raw_repl(self) -> None:
+        """The raw REPL echoes nothing, so it looks like a busy board. Ctrl-B stops no program."""
+        self._write(b"\x02")
+
     def close(self) -> None:
         with self._lock:
             # RTS with DTR off would reset an ESP32, so RTS goes first. A pty has neither line.
