@@ -103,3 +103,9 @@ def chain(states: int) -> TableWorld:
     moves = [state + (action == state) for state in range(states) for action in range(states)]
     moves[-1] = GOAL
     return TableWorld(states, moves, [ONE * (move == GOAL) for move in moves], [0])
+
+
+def lewis(states: int) -> TableWorld:
+    """Lewis's signalling game: one step from a random state, and its own action pays 1."""
+    moves = [GOAL if at // states == at % states else LOST for at in range(states * states)]
+    return TableWorld(states, moves, [ONE * (move == GOAL) for move in moves], list(range(states)))

@@ -5,7 +5,9 @@ import msgspec
 from lexibot.errors import BadInput
 from lexibot.settings import Oneway
 from lexicore.roles import World
-from lexicore.world import TableWorld, chain
+from lexicore.world import TableWorld, chain, lewis
+
+SIZED = {"chain": chain, "lewis": lewis}  # the worlds that `states` sizes
 
 
 class WorldTable(msgspec.Struct, frozen=True, tag="table"):
@@ -25,7 +27,7 @@ class WorldTable(msgspec.Struct, frozen=True, tag="table"):
 
 
 def describe_world(settings: Oneway) -> WorldTable:
-    if settings.world != "chain":
+    if settings.world not in SIZED:
         raise BadInput(f"unknown world {settings.world!r}")
-    world = chain(settings.states or 8)
+    world = SIZED[settings.world](settings.states or 8)
     return WorldTable(world.actions, list(world.moves), list(world.rewards), list(world.starts))
