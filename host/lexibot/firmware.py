@@ -1,15 +1,17 @@
 """The files that make up the firmware, wherever Lexibot is installed."""
 
+import hashlib
 from collections.abc import Iterator
+from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 from lexibot.rules import Rule
 
-# The parts of the core that only the coordinator and the simulator run
+# What only the coordinator, the simulator and `flash` run
 HOST_ONLY = {
     f"lexicore/{name}.py" for name in ("game", "lexicon", "oneway", "roles", "schedule", "world")
-}
+} | {"lexiboard/installer.py"}
 
 
 def firmware_sources(*rules: Rule) -> dict[str, bytes]:
@@ -18,6 +20,13 @@ def firmware_sources(*rules: Rule) -> dict[str, bytes]:
     sources["main.py"] = sources.pop("lexiboard/main.py")
     sources |= {f"{rule.wire_name}.py": rule.source.encode() for rule in rules if rule.source}
     return {path: sources[path] for path in sorted(sources) if path not in HOST_ONLY}
+
+
+@cache
+def current_build() -> str:
+    """Names the firmware's source, however it is compiled and whatever is installed beside it."""
+    sources = [(path, text.splitlines()) for path, text in firmware_sources().items()]
+    return hashlib.sha256(repr(sources).encode()).hexdigest()[:8]
 
 
 def _walk(folder: Traversable, path: str) -> Iterator[tuple[str, bytes]]:

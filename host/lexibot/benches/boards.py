@@ -3,18 +3,16 @@
 import os
 import threading
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 
 from lexibot.benches import Reached
-from lexibot.boards.ports import candidate_ports
+from lexibot.boards.greeting import GREETING_SECONDS, at_once, greet
+from lexibot.boards.ports import candidate_ports, named_ports
 from lexibot.errors import BadInput, LexibotError
 from lexibot.experiment import Experiment
 from lexibot.links import Link, LinkLost
-from lexibot.links.connection import Connection
 from lexibot.links.serial import SerialLink
 from lexibot.where import Where
 
-GREETING_SECONDS = 5.0  # an ESP32 may reboot when its port is opened
 SEARCH_SECONDS = 1.0
 
 
@@ -26,9 +24,11 @@ class BoardBench:
         self._lock = threading.Lock()
         self._held: dict[str, SerialLink] = {}
         self._unclaimed: set[str] = set()  # found, and not yet handed to the coordinator
-        for kind, values in (("port", map(os.path.realpath, where.port)), ("robot", where.robot)):
-            if len(set(values)) < len(getattr(where, kind)):
-                raise BadInput(f"the same --{kind} is given twice")
+        for port in named_ports(where.port):
+            if not port.writable:
+                raise BadInput(port.hindrance)
+        if len(set(where.robot)) < len(where.robot):
+            raise BadInput("the same --robot is given twice")
         try:
             self._team = self._gather(where.robot)
         except BaseException:
@@ -113,8 +113,7 @@ def _greet_all(
     ports: Iterable[str], seconds: float, *, revive: bool
 ) -> tuple[list[tuple[str, SerialLink]], list[str]]:
     """The robots that answer on these ports, and what is wrong with the other ports."""
-    with ThreadPoolExecutor(64) as pool:
-        greetings = list(pool.map(lambda port: _greet(port, seconds, revive), ports))
+    greetings = at_once(lambda port: _greet(port, seconds, revive), ports)
     robots = [greeting for greeting in greetings if not isinstance(greeting, str)]
     return robots, [greeting for greeting in greetings if isinstance(greeting, str)]
 
@@ -126,8 +125,7 @@ def _greet(port: str, seconds: float, revive: bool) -> tuple[str, SerialLink] | 
         return str(error)
     link.revives = revive
     try:
-        # A robot whose files were copied by hand has no name, and goes by its port.
-        return Connection(link, seconds).hello() or port, link
+        return greet(link, seconds), link
     except LinkLost as error:
         problem = f"{error}; if it is a board, run `lexibot flash --port {port}`"
     except LexibotError as error:

@@ -1,0 +1,89 @@
+"""The board's half of `lexibot flash`. It is sent through mpremote each time, never installed."""
+
+import json
+import os
+import sys
+from binascii import a2b_base64, hexlify
+from hashlib import sha256
+
+PACKAGES = ("lexicore", "lexiboard")
+STAGE = "lexibot.new"
+BACKUP = "lexibot.backup"
+
+
+def survey() -> None:
+    """Print a line for each file that flashing may touch, then one about the board."""
+    for name in os.listdir():
+        if name in PACKAGES or name in ("main.py", "program.py") or name.startswith("rule_"):
+            for path in walk(name):
+                print("file", digest(path), path)
+    about = {
+        "machine": getattr(sys.implementation, "_machine", sys.platform),
+        "version": sys.implementation.version[:3],
+        "mpy": getattr(sys.implementation, "_mpy", 0),
+        "config": read("lexibot.json"),
+        "written": read("lexibot.files").get("files", {}),
+        "backups": walk(BACKUP),
+    }
+    print("board", json.dumps(about))
+
+
+def read(path: str) -> "dict[str, object]":
+    try:
+        with open(path) as file:
+            return dict(json.load(file))
+    except (OSError, TypeError, ValueError):
+        return {}
+
+
+def is_folder(path: str) -> bool:
+    try:
+        return bool(os.stat(path)[0] & 0x4000)
+    except OSError:
+        return False
+
+
+def walk(path: str) -> "list[str]":
+    if is_folder(path):
+        return [file for name in os.listdir(path) for file in walk(path + "/" + name)]
+    return [] if path in (STAGE, BACKUP) else [path]
+
+
+def digest(path: str) -> str:
+    state = sha256()
+    with open(path, "rb") as file:
+        while block := file.read(1024):
+            state.update(block)
+    return hexlify(state.digest()[:8]).decode()
+
+
+def make_folders(*paths: str) -> None:
+    for path in paths:
+        if not is_folder(path):
+            os.mkdir(path)
+
+
+def append(path: str, base64: bytes) -> None:
+    with open(path, "ab") as file:
+        file.write(a2b_base64(base64))
+
+
+def verify(path: str, expected: str) -> None:
+    if digest(path) != expected:
+        raise ValueError("a file was damaged on its way")
+
+
+def tidy() -> None:
+    """Remove what an interrupted flash left behind, and our folders that are empty."""
+    for path in walk(STAGE):
+        os.remove(path)
+    for path in PACKAGES + (STAGE, BACKUP):
+        prune(path)
+
+
+def prune(path: str) -> None:
+    if is_folder(path):
+        for name in os.listdir(path):
+            prune(path + "/" + name)
+        if not os.listdir(path):
+            os.rmdir(path)

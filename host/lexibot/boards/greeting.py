@@ -1,0 +1,54 @@
+"""Asking a serial port which robot is there."""
+
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from lexibot.links import LinkLost
+from lexibot.links.connection import Connection
+from lexibot.links.serial import SerialLink
+
+GREETING_SECONDS = 5.0  # an ESP32 may reboot when its port is opened
+NUDGE_SECONDS = 0.5
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+class AtPrompt(LinkLost):
+    """MicroPython is there, and runs nothing."""
+
+
+class _Greeter:
+    """A link that notices MicroPython's prompts, the raw one too."""
+
+    def __init__(self, link: SerialLink) -> None:
+        self.address = link.address
+        self._link = link
+        self._nudge_at = time.monotonic() + NUDGE_SECONDS
+
+    def send(self, frame: bytes) -> None:
+        if time.monotonic() >= self._nudge_at:
+            self._link.leave_raw_repl()
+        self._link.send(frame)
+
+    def receive(self, timeout: float) -> bytes | None:
+        frame = self._link.receive(timeout)
+        if frame is None and self._link.at_prompt and not self._link.revives:
+            raise AtPrompt(f"the board on {self.address} does not run Lexibot")
+        return frame
+
+    def close(self) -> None:
+        self._link.close()
+
+
+def greet(link: SerialLink, seconds: float = GREETING_SECONDS) -> str:
+    """The robot's name, or LinkLost. A link that revives starts a board that is at the prompt."""
+    # A robot whose files were copied by hand has no name, and goes by its port.
+    return Connection(_Greeter(link), seconds).hello() or link.address
+
+
+def at_once(work: Callable[[_Item], _Result], boards: Iterable[_Item]) -> list[_Result]:
+    with ThreadPoolExecutor(64) as pool:
+        return list(pool.map(work, boards))

@@ -1,0 +1,116 @@
+"""Runs the installer's functions on a board, through mpremote."""
+
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from lexibot.errors import LexibotError
+
+SILENCE_SECONDS = 20.0  # mpremote can wait for ever on a board that was reset under it
+SCRIPT_BYTES = 3000  # a board compiles each script in its own memory
+
+
+class NoPrompt(LexibotError):
+    """Ctrl-C did not bring up MicroPython's prompt."""
+
+
+class Refused(LexibotError):
+    """A call raised an exception on the board, which is still there."""
+
+
+class Survey(msgspec.Struct):
+    """A board as it was found."""
+
+    machine: str
+    version: tuple[int, int, int]
+    mpy: int  # the .mpy files that it takes
+    config: dict[str, Any]  # may hold secrets
+    written: dict[str, list[str]]  # the digests that flash has put at each path
+    backups: list[str]
+    files: dict[str, str] = {}  # the digest now at each path
+
+    @property
+    def micropython(self) -> str:
+        return ".".join(map(str, self.version))
+
+
+def call(function: str, *arguments: object) -> str:
+    return f"{function}({', '.join(map(repr, arguments))})\n"
+
+
+def survey(device: str, *, reset: bool = True) -> Survey:
+    """Stops whatever the board is running."""
+    lines = [line.partition(" ") for line in execute(device, [call("survey")], reset=reset)]
+    try:
+        board = msgspec.json.decode({word: rest for word, _, rest in lines}["board"], type=Survey)
+        board.files = dict(rest.split(" ", 1)[::-1] for word, _, rest in lines if word == "file")
+    except (KeyError, ValueError):
+        raise LexibotError("its answer was garbled; check its cable and try again") from None
+    return board
+
+
+def execute(device: str, calls: Iterable[str], *, reset: bool = True) -> list[str]:
+    """Make the calls in order, up to the first that fails; return the lines that they print."""
+    installer = files("lexiboard").joinpath("installer.py").read_text(encoding="utf-8")
+    command = [sys.executable, "-m", "mpremote", "connect", f"port:{device}"]
+    command += [] if reset else ["resume"]
+    # Scripts travel as files in a private folder: a command line would show a board's secrets.
+    with tempfile.TemporaryDirectory(prefix="lexibot-") as folder:
+        for number, script in enumerate(["", installer, *_scripts(calls)]):
+            path = Path(folder, f"{number}.py")
+            path.write_text(f"{script}print('done')\n", encoding="utf-8", newline="\n")
+            command += ["run", str(path)]
+        status, lines = _watch(command)
+    if status:
+        raise _failure(lines)
+    return lines
+
+
+def _scripts(calls: Iterable[str]) -> Iterator[str]:
+    script = ""
+    for line in calls:
+        if script and len(script) + len(line) > SCRIPT_BYTES:
+            yield script
+            script = ""
+        script += line
+    yield script
+
+
+def _watch(command: list[str]) -> tuple[int, list[str]]:
+    """Run a command for as long as it keeps printing."""
+    lines: list[str] = []
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as process:
+        assert process.stdout
+        while True:
+            watchdog = threading.Timer(SILENCE_SECONDS, process.kill)
+            watchdog.start()
+            try:
+                line = process.stdout.readline()
+            finally:
+                watchdog.cancel()
+            if not line:
+                return process.wait(), lines
+            lines.append(line.decode(errors="replace").strip())
+
+
+def _failure(lines: list[str]) -> LexibotError:
+    """Quotes only a board's exception: the rest of the output may hold its secrets."""
+    if any("failed to access" in line for line in lines):
+        return LexibotError("its port is in use or has gone; close what holds it, and try again")
+    if "done" not in lines:
+        return NoPrompt("MicroPython does not answer")
+    if re.fullmatch(r"OSError: (28|\[Errno 28\].*)", lines[-1]):
+        return Refused("its filesystem is full; remove files with mpremote, and try again")
+    if re.match(r"(OS|Memory|Value|Import)Error: ", lines[-1]):
+        return Refused(f"it failed with {lines[-1]}; try again")
+    return LexibotError("it was reset or unplugged; try again, which repairs it")

@@ -1,0 +1,43 @@
+from typing import Any
+
+import click
+
+import lexibot
+from lexibot.cli import options
+
+COLUMNS = ("Port", "Board", "MicroPython", "Robot", "Build", "State", "Saved tables")
+
+
+@click.command()
+@click.option("--port", multiple=True, metavar="PORT", help="Look only here; may be repeated.")
+@click.option("--identify", metavar="NAME", help="Blink this robot's LED.")
+@options.json_option
+def command(port: tuple[str, ...], identify: str | None, as_json: bool) -> None:
+    """List the attached boards."""
+    boards = lexibot.list_boards(port) if identify is None else [lexibot.identify(identify, port)]
+    if as_json:
+        options.print_json({"boards": [vars(board) for board in boards]})
+    elif identify is not None:
+        click.echo(f"{identify}, on {boards[0].port}, is blinking")
+    elif not boards:
+        click.echo("No board is attached. `lexibot flash` says how to prepare a new one.")
+    else:
+        rows = [COLUMNS, *map(_row, boards)]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+        for board in boards:
+            if board.advice:
+                click.echo(f"Note: {board.advice}")
+
+
+def _row(board: "lexibot.Board") -> tuple[str, ...]:
+    build = board.build and f"{board.build} ({'current' if board.current else 'outdated'})"
+    cells = (board.port, board.kind, board.micropython, board.name, build, board.state)
+    return tuple(cell or "-" for cell in (*cells, _tables(board.tables)))
+
+
+def _tables(tables: dict[str, Any] | None) -> str | None:
+    if tables is None:
+        return None
+    return tables.get("problem") or "{rule} {rows}x{columns}".format(**tables)

@@ -1,0 +1,61 @@
+from typing import Any
+
+import click
+
+import lexibot
+from lexibot.cli import options
+
+
+@click.command()
+@click.option("--port", multiple=True, metavar="PORT", help="A board's port; once for each board.")
+@click.option("--all", "everything", is_flag=True, help="Also boards that run another program.")
+@click.option("--name", multiple=True, metavar="NAME", help="The robot's name; once for each port.")
+@click.option("--rule", multiple=True, metavar="FILE", help="Install your rule; may be repeated.")
+@click.option("--program", metavar="FILE", help="Install your program for the robot.")
+@click.option("--led", type=click.IntRange(0, 99), metavar="PIN", help="The LED's GPIO number.")
+@click.option("--clean", is_flag=True, help="Drop earlier flashes' rules, program and set-up.")
+@click.option("--restore", is_flag=True, help="Remove the firmware, and put your files back.")
+@options.json_option
+def command(
+    port: tuple[str, ...], everything: bool, restore: bool, as_json: bool, **given: Any
+) -> None:
+    """Install the firmware on the attached boards."""
+    given = {
+        k: value for k, value in given.items() if value is not False and value not in (None, ())
+    }
+    if restore and given:
+        raise lexibot.BadInput(f"--restore does not go with --{next(iter(given))}")
+    try:
+        boards = (lexibot.restore if restore else lexibot.flash)(port, all=everything, **given)
+    except lexibot.FlashFailed as failure:
+        if as_json or len(failure.boards) > 1:
+            _show(failure.boards, restore, as_json)
+        raise
+    _show(boards, restore, as_json)
+
+
+def _show(boards: "list[lexibot.Flashed]", restore: bool, as_json: bool) -> None:
+    if as_json:
+        options.print_json({"boards": [vars(board) for board in boards]})
+        return
+    for board in boards:
+        if board.error or board.skipped:
+            click.echo(f"Failed: {board.error}" if board.error else f"Skipped: {board.skipped}")
+        else:
+            click.echo(f"{board.port}: {_restored(board) if restore else _flashed(board)}")
+
+
+def _flashed(board: "lexibot.Flashed") -> str:
+    text = f"{board.name} {'now' if board.changed else 'already'} runs build {board.build}"
+    if board.backed_up:
+        text += f"; backed up {', '.join(board.backed_up)}, which --restore puts back"
+    return text
+
+
+def _restored(board: "lexibot.Flashed") -> str:
+    text = "removed the firmware" if board.changed else "nothing to restore"
+    if board.restored:
+        text += f"; put back {', '.join(board.restored)}"
+    if board.backed_up:
+        text += f"; older versions remain: {', '.join(board.backed_up)}"
+    return text
