@@ -1,20 +1,22 @@
-"""Reads the language out of a team's tables."""
+"""Reads the language out of a team's tables. No rule's code runs: the highest entry counts."""
 
+from array import array
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lexibot.experiment import Experiment, Game
-from lexibot.settings import Lexicon as LexiconSettings
+from lexibot.experiment import Experiment
+from lexibot.settings import Lexicon
 from lexicore.fixed import NONE
-from lexicore.lexicon import Lexicon
-from lexicore.oneway import Oneway
+from lexicore.kernels import sole_best
+
+Choices = Sequence[Sequence[int]]  # for each robot, the best column of each row; NONE on a tie
 
 
 class Word(NamedTuple):
     """One meaning of `lexicon`."""
 
-    signals: list[int]  # what each robot says for it; NONE if undecided
+    signals: Sequence[int]  # what each robot says for it; NONE if undecided
     commonest: int
     speakers: int  # how many say that
 
@@ -26,35 +28,30 @@ class Command(NamedTuple):
     action: int
 
 
-def dictionary(game: Lexicon) -> list[Word]:
+def choices_in(experiment: Experiment, tables: "Sequence[array[int]]") -> Choices:
+    return [
+        [max(NONE, sole_best(cells, row * columns, 1, columns)) for row in range(rows)]
+        for cells, (rows, columns) in zip(tables, experiment.shapes, strict=True)
+    ]
+
+
+def dictionary(choices: Choices) -> list[Word]:
     words = []
-    for meaning in range(game.team[0].meanings):
-        signals = [player.signal_for(meaning) for player in game.team]
+    for signals in zip(*choices, strict=True):
         votes = Counter(signal for signal in signals if signal != NONE)
         words.append(Word(signals, *(votes.most_common(1) or [(NONE, 0)])[0]))
     return words
 
 
-def commands(game: Oneway) -> list[Command]:
-    signals = [game.sender.policy(state) for state in range(game.sender.inputs)]
-    return [Command(s, NONE if s == NONE else game.receiver.policy(s)) for s in signals]
+def commands(choices: Choices) -> list[Command]:
+    signals, actions = choices
+    return [Command(signal, NONE if signal == NONE else actions[signal]) for signal in signals]
 
 
-def meaning_names(experiment: Experiment) -> list[str]:
-    """What to call the meanings, or the states."""
+def meaning_names(experiment: Experiment, *, short: bool = False) -> list[str]:
+    """What to call the meanings, or the states. Those without a name get their number."""
     settings = experiment.settings
-    if isinstance(settings, LexiconSettings) and settings.meaning_names:
+    if isinstance(settings, Lexicon) and settings.meaning_names:
         return list(settings.meaning_names)
-    noun = "meaning" if settings.game == "lexicon" else "state"
-    return [f"{noun} {index}" for index in range(experiment.shapes[0][0])]
-
-
-def game_holding(experiment: Experiment, tables: Sequence[Sequence[int]]) -> Game:
-    """A game whose robots hold these tables, to be read and not played."""
-    game = experiment.build()
-    game.start(experiment.settings.seed)
-    for agent, cells in zip(game.agents(), tables, strict=True):
-        for at, entry in enumerate(cells):
-            agent.table.cells[at] = entry
-        agent.resume()
-    return game
+    noun = "" if short else "meaning " if settings.game == "lexicon" else "state "
+    return [f"{noun}{index}" for index in range(experiment.shapes[0][0])]

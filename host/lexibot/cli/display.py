@@ -1,42 +1,29 @@
-"""What `run` and `resume` show: progress on stderr, then the result."""
+"""What the commands that play on robots show: a view while they play, then a summary."""
 
-import time
+import sys
 
-import click
+from lexibot.cli.summary import show_result
+from lexibot.cli.view import PlainView, View
+from lexibot.coordinator.pacing import Pace, Step
+from lexibot.coordinator.watcher import Watcher, Watchers
 
-import lexibot
-from lexibot.cli.options import print_json
-from lexibot.coordinator.running import Run
-from lexibot.coordinator.watcher import Scene, Watcher
-from lexibot.language import commands, dictionary, game_holding, meaning_names
-from lexibot.runlog.reader import RunLog
-from lexibot.runlog.rows import Fault, Round
-from lexicore.lexicon import Lexicon
+__all__ = ["Display", "show_result"]
 
 
-class Display(Watcher):
-    def started(self, scene: Scene) -> None:
-        self.shown = 0.0
-        click.echo(f"Logging to {scene.log}", err=True)
+class Display(Watchers):
+    """A live view on a terminal and plain lines elsewhere, slowed down if asked."""
 
-    def faulted(self, fault: Fault) -> None:
-        if fault.kind != "retry":
-            click.echo(f"{fault.robot} {fault.kind}: {fault.detail}", err=True)
-
-    def round_ended(self, played: Round) -> None:
-        if time.monotonic() - self.shown > 1:
-            self.shown = time.monotonic()
-            click.echo(f"round {played.round}: efficiency {played.efficiency:.0%}", err=True)
+    def __init__(self, pace: float | None = None, step: bool = False, study: bool = False) -> None:
+        pauses: list[Watcher] = [Step()] if step else []
+        if pace is not None:
+            pauses.append(Pace(pace))
+        super().__init__(_view()(slow=step or bool(pace), step=step, study=study), *pauses)
 
 
-def show_result(result: "Run | lexibot.Study", as_json: bool) -> None:
-    if as_json or not isinstance(result, Run):
-        print_json(result.summary())
-        return
-    with RunLog(result.log) as log:
-        game = game_holding(log.experiment, log.final_cells())
-        names = meaning_names(log.experiment)
-    entries = dictionary(game) if isinstance(game, Lexicon) else commands(game)
-    for name, entry in zip(names, entries, strict=True):
-        click.echo(f"{name}: {entry}")
-    click.echo(result.summary())
+def _view() -> type[View]:
+    if sys.stderr.isatty():
+        from lexibot.cli.live import LiveView  # rich is slow to import
+
+        if LiveView.possible():
+            return LiveView
+    return PlainView

@@ -1,5 +1,6 @@
 """How a run in progress tells a display, or a script, what is happening."""
 
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -34,4 +35,33 @@ class Watcher:
         """The round is now in the log."""
 
     def stopped(self) -> None:
-        """The run has ended, in whatever way."""
+        """The run is ending, in whatever way. Let go of any act that `exchanged` is holding."""
+
+
+class Watchers(Watcher):
+    """Tells several watchers in turn, of one exchange at a time."""
+
+    def __init__(self, *watchers: Watcher) -> None:
+        self._watchers = watchers
+        self._one_exchange = threading.Lock()
+
+    def started(self, scene: Scene) -> None:
+        for watcher in self._watchers:
+            watcher.started(scene)
+
+    def exchanged(self, exchange: Exchange) -> None:
+        with self._one_exchange:
+            for watcher in self._watchers:
+                watcher.exchanged(exchange)
+
+    def faulted(self, fault: Fault) -> None:
+        for watcher in self._watchers:
+            watcher.faulted(fault)
+
+    def round_ended(self, played: Round) -> None:
+        for watcher in self._watchers:
+            watcher.round_ended(played)
+
+    def stopped(self) -> None:
+        for watcher in self._watchers:
+            watcher.stopped()

@@ -5,15 +5,19 @@ import click
 
 import lexibot
 from lexibot.cli import options
+from lexibot.cli.pace_options import pace_option, step_option
 
 
 @options.where_options
 @click.command(cls=options.SectionedCommand)
 @click.argument("log", type=Path)
+@pace_option
+@step_option
 @options.json_option
-def command(log: Path, as_json: bool, **given: Any) -> None:
+def command(log: Path, pace: float | None, step: bool, as_json: bool, **given: Any) -> None:
     """Continue an interrupted run, or a study's folder."""
     from lexibot.cli.display import Display, show_result
 
     resume = lexibot.resume_study if log.is_dir() else lexibot.resume
-    show_result(resume(log, watcher=Display(), **options.given_where(given)), as_json)
+    display = Display(pace, step, study=log.is_dir())
+    show_result(resume(log, watcher=display, **options.given_where(given)), as_json)

@@ -5,6 +5,7 @@ import click
 
 import lexibot
 from lexibot.cli import options
+from lexibot.cli.pace_options import pace_option, step_option
 
 
 @options.game_options
@@ -13,15 +14,26 @@ from lexibot.cli import options
 @click.argument("game")
 @click.option("--log", type=Path, help="Where to log; by default a new file under runs/.")
 @click.option("--runs", type=int, help="A study of so many runs; --log then names a folder.")
+@pace_option
+@step_option
 @options.json_option
-def command(game: str, log: Path | None, runs: int | None, as_json: bool, **given: Any) -> None:
+def command(
+    game: str,
+    log: Path | None,
+    runs: int | None,
+    pace: float | None,
+    step: bool,
+    as_json: bool,
+    **given: Any,
+) -> None:
     """Play a run on robots, and log it. GAME is lexicon or oneway."""
     from lexibot.cli.display import Display, show_result
 
     where = options.given_where(given)
     game, settings = options.given_settings(game, given)
+    display = Display(pace, step, study=runs is not None)
     if runs is None:
-        show_result(lexibot.run(game, log=log, watcher=Display(), **where, **settings), as_json)
+        show_result(lexibot.run(game, log=log, watcher=display, **where, **settings), as_json)
     else:
-        study = lexibot.study(game, runs, log=log, watcher=Display(), **where, **settings)
+        study = lexibot.study(game, runs, log=log, watcher=display, **where, **settings)
         show_result(study, as_json)

@@ -1,0 +1,159 @@
+"""The live view's picture: the team's dictionary as it forms, and each robot's link."""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from rich.cells import cell_len
+from rich.console import Group
+from rich.table import Column, Table
+from rich.text import Text
+
+from lexibot.cli.view import twins_choices
+from lexibot.coordinator.watcher import Scene
+from lexibot.language import commands, dictionary, meaning_names
+from lexibot.palette import signal_colour
+from lexibot.phrases import ROUND, counted, duration, narrated, percent, printable
+from lexibot.runlog.rows import Exchange, Fault, LexiconExchange
+from lexicore.fixed import NONE
+
+RECENT = 3  # exchanges shown
+OTHER_LINES = 11 + RECENT  # all but the robots' rows
+CHIP_WIDTH, NAME_WIDTH, LINK_WIDTH, BAR_WIDTH = 4, 14, 20, 20
+LEVELS = "▁▂▃▄▅▆▇█"
+
+Row = tuple[Text, Sequence[Text], Text]  # a label, a cell for each meaning, and a link
+
+
+class Dashboard:
+    """Names go in as `Text`, in which rich reads no markup."""
+
+    def __init__(self, scene: Scene, place_in_study: str, hint: str) -> None:
+        self.efficiencies: deque[float] = deque(maxlen=BAR_WIDTH)
+        self._scene = scene
+        self._place_in_study = place_in_study
+        self._hint = hint
+        self._robots = [printable(seat.name) for seat in scene.seats]
+        self._exchanges = scene.game.exchanges
+        self._recent: deque[Exchange] = deque(maxlen=RECENT)
+        self._faults: Counter[str] = Counter()
+        self._lost: set[str] = set()
+        self._latencies: dict[int, str] = {}
+
+    def add_exchange(self, exchange: Exchange) -> None:
+        self._exchanges += 1
+        self._recent.append(exchange)
+
+    def add_fault(self, fault: Fault) -> None:
+        if fault.kind == "found":
+            self._lost.discard(fault.robot)
+            return
+        self._faults[fault.robot] += 1
+        if fault.kind == "lost":
+            self._lost.add(fault.robot)
+
+    def picture(self, width: int, height: int) -> Group:
+        if self._scene.experiment.settings.game == "lexicon":
+            caption = "The signal that each robot sends for each meaning"
+            rows = list(self._lexicon_rows(max(2, height - OTHER_LINES)))
+        else:
+            caption = "The signal sent in each state, and the action that it brings about"
+            rows = list(self._oneway_rows())
+        lines = [*self._heading(), Text(), Text(caption, "dim")]
+        closing = [Text(), *self._narration(), Text(self._hint, "dim")]
+        for line in (*lines, *closing):
+            line.no_wrap, line.overflow = True, "ellipsis"
+        return Group(*lines, self._grid(rows, width), *closing)
+
+    def _heading(self) -> Iterator[Text]:
+        settings, game = self._scene.experiment.settings, self._scene.game
+        about = [f"seed {settings.seed}", f"rule {printable(settings.rule)}", self._place_in_study]
+        yield Text.assemble((settings.game, "bold"), *(f" · {part}" for part in about if part))
+        yield Text(
+            f"{ROUND[settings.game].title()} {game.rounds + 1:,}"
+            f" of {'at most ' * (settings.game == 'lexicon')}{game.max_rounds:,}"
+            f" · {counted(self._exchanges, 'exchange')}"
+        )
+        efficiency = self.efficiencies[-1] if self.efficiencies else None
+        filled = int(BAR_WIDTH * (efficiency or 0))
+        yield Text.assemble(
+            "Efficiency ",
+            ("━" * filled, "green"),
+            ("─" * (BAR_WIDTH - filled), "dim"),
+            (" to come  " if efficiency is None else f" {percent(efficiency)}  ", "bold"),
+            ("".join(LEVELS[int(share * (len(LEVELS) - 1))] for share in self.efficiencies), "dim"),
+        )
+
+    def _lexicon_rows(self, room: int) -> Iterator[Row]:
+        choices = twins_choices(self._scene)
+        seats = self._scene.seats
+        # If some robots must be left out, those with a lost or faulty link stay.
+        by_trouble = sorted(
+            range(len(seats)),
+            key=lambda p: (seats[p].name not in self._lost, seats[p].name not in self._faults),
+        )
+        for place in sorted(by_trouble[:room]):
+            yield self._robot_row(place, [_signal(signal) for signal in choices[place]])
+        if len(seats) > room:
+            yield Text(f"+{len(seats) - room:,} more", "dim"), [], Text()
+        words = dictionary(choices)
+        yield Text("team", "bold"), [_signal(word.commonest) for word in words], Text()
+        shares = [word.speakers / len(seats) for word in words]
+        agreed = [Text(percent(share), "green" if share == 1 else "yellow") for share in shares]
+        yield Text("agreed", "bold"), agreed, Text()
+
+    def _oneway_rows(self) -> Iterator[Row]:
+        entries = commands(twins_choices(self._scene))
+        yield self._robot_row(0, [_signal(entry.signal) for entry in entries])
+        yield self._robot_row(1, [Text(_number(entry.action), "bold") for entry in entries])
+
+    def _robot_row(self, place: int, cells: Sequence[Text]) -> Row:
+        seat = self._scene.seats[place]
+        if requests := seat.latency.requests:  # the count starts again with each round
+            self._latencies[place] = duration(seat.latency.seconds / requests)
+        link = Text.assemble(("● ", "green"), self._latencies.get(place, "ready"))
+        if seat.name in self._lost:
+            link = Text("○ lost", "bold red")
+        if faults := self._faults[seat.name]:
+            link.append(f" {counted(faults, 'fault')}", "yellow")
+        return Text(self._robots[place]), cells, link
+
+    def _grid(self, rows: Sequence[Row], width: int) -> Table:
+        """As many meanings as fit."""
+        names = meaning_names(self._scene.experiment, short=True)
+        widths = [min(NAME_WIDTH, max(CHIP_WIDTH, cell_len(name))) for name in names]
+        labels = min(NAME_WIDTH, max(label.cell_len for label, _, _ in rows))
+        room = width - labels - LINK_WIDTH - 2
+        shown = max(1, sum(used <= room for used in accumulate(each + 1 for each in widths)))
+        left_out = f"+{len(names) - shown} " if shown < len(names) else ""
+        columns = [
+            Column(Text(name), width=each, justify="center", no_wrap=True)
+            for name, each in zip(names[:shown], widths, strict=False)
+        ]
+        table = Table(
+            Column(width=labels, no_wrap=True),
+            *columns,
+            Column(Text.assemble((left_out, "dim"), " link"), no_wrap=True),
+            box=None,
+            padding=(0, 1, 0, 0),
+        )
+        for label, cells, link in rows:
+            table.add_row(label, *(cells[:shown] or [""] * shown), Text(" ") + link)
+        return table
+
+    def _narration(self) -> Iterator[Text]:
+        meanings = meaning_names(self._scene.experiment)
+        yield from (Text() for _ in range(RECENT - len(self._recent)))
+        for exchange in self._recent:
+            style = "" if exchange is self._recent[-1] else "dim"
+            if isinstance(exchange, LexiconExchange):
+                style += " green" if exchange.guess == exchange.meaning else " red"
+            yield Text(narrated(exchange, self._robots, meanings), style)
+
+
+def _number(choice: int) -> str:
+    return "?" if choice == NONE else str(choice)
+
+
+def _signal(signal: int) -> Text:
+    return Text.assemble((f"{_number(signal):^3}", f"bold #ffffff on {signal_colour(signal)}"))

@@ -1,0 +1,79 @@
+"""Keeps the dashboard on a terminal up to date."""
+
+import threading
+import time
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from lexibot.cli.dashboard import Dashboard
+from lexibot.cli.view import STEP_HINT, View
+from lexibot.coordinator.watcher import Scene
+from lexibot.phrases import printable
+from lexibot.runlog.rows import Exchange, Fault, Round
+
+FRAME_SECONDS = 0.1
+PLAY_PER_DRAW = 10  # so that drawing a large team costs the run a tenth at most
+
+
+class LiveView(View):
+    """Draws only when the run calls, so a paused run shows a still picture."""
+
+    def __init__(self, *, slow: bool, step: bool, study: bool) -> None:
+        super().__init__(slow=slow, step=step, study=study)
+        self._lock = threading.Lock()
+        self._dashboard: Dashboard | None = None
+        self._next_frame = 0.0
+        self._live = Live(
+            console=Console(stderr=True),
+            screen=step,  # each Enter is echoed, and would push an inline view up the screen
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+
+    @staticmethod
+    def possible() -> bool:
+        console = Console(stderr=True)
+        return console.is_interactive and not console.options.ascii_only
+
+    def started(self, scene: Scene) -> None:
+        super().started(scene)
+        self._dashboard = Dashboard(scene, self.place_in_study, STEP_HINT if self.step else "")
+        self._live.start()
+        self._draw(self._dashboard, now=True)
+
+    def exchanged(self, exchange: Exchange) -> None:
+        with self._lock:
+            if self._dashboard:
+                self._dashboard.add_exchange(exchange)
+                self._draw(self._dashboard, now=self.slow)
+
+    def faulted(self, fault: Fault) -> None:
+        with self._lock:
+            super().faulted(fault)
+            if self._dashboard:
+                self._dashboard.add_fault(fault)
+                self._draw(self._dashboard, now=fault.kind != "retry")
+
+    def round_ended(self, played: Round) -> None:
+        if self._dashboard:
+            self._dashboard.efficiencies.append(played.efficiency)
+
+    def stopped(self) -> None:
+        with self._lock:
+            self._dashboard = None
+            self._live.stop()
+            super().stopped()
+
+    def say(self, line: str) -> None:
+        self._live.console.print(Text(printable(line)), soft_wrap=True)
+
+    def _draw(self, dashboard: Dashboard, *, now: bool) -> None:
+        began = time.monotonic()
+        if now or began >= self._next_frame:
+            self._live.update(dashboard.picture(*self._live.console.size), refresh=True)
+            took = time.monotonic() - began
+            self._next_frame = began + max(FRAME_SECONDS, PLAY_PER_DRAW * took)

@@ -1,0 +1,46 @@
+"""Sums over a log, left to SQLite so that memory does not grow with the run."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from lexibot.runlog.reader import RunLog
+
+
+class FaultCount(NamedTuple):
+    robot: str
+    kind: str
+    times: int
+    first_round: int
+    first_detail: str
+
+
+class LinkTally(NamedTuple):
+    requests: int
+    seconds: float
+    worst: float
+
+
+def count_rows(log: RunLog, table: str) -> int:
+    """Rows are only ever appended, so the last one's number is their count."""
+    return log.database.execute(f"SELECT max(rowid) FROM {table}").fetchone()[0] or 0
+
+
+def over_stretches(log: RunLog, table: str, sums: str, edges: Sequence[int]) -> list[Any]:
+    """A row of SQL aggregates for each stretch of the table's rows between two edges."""
+    query = f"SELECT {sums} FROM {table} WHERE rowid > ? AND rowid <= ?"
+    return [log.database.execute(query, stretch).fetchone() for stretch in pairwise(edges)]
+
+
+def count_faults(log: RunLog) -> list[FaultCount]:
+    """By robot and kind. Retries, which cost only time, come last."""
+    query = """SELECT robot, kind, count(*), min(round), detail FROM faults
+        GROUP BY robot, kind ORDER BY kind = 'retry', 4, robot"""
+    return [FaultCount(*row) for row in log.database.execute(query)]
+
+
+def tally_links(log: RunLog) -> dict[int, LinkTally]:
+    """By the robot's place, for those that have answered a request."""
+    query = """SELECT robot, sum(requests), sum(seconds), max(worst) FROM latencies
+        WHERE requests GROUP BY robot"""
+    return {place: LinkTally(*sums) for place, *sums in log.database.execute(query)}
