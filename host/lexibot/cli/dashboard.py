@@ -138,7 +138,7 @@ class Dashboard:
             padding=(0, 1, 0, 0),
         )
         for label, cells, link in rows:
-            table.add_row(label, *(cells[:shown] or [""] * shown), Text(" ") + link)
+            table.add_row(label, *(cells[:shown] or [Text()] * shown), Text(" ") + link)
         return table
 
     def _narration(self) -> Iterator[Text]:

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 import click
 
 from lexibot.cli.options import print_json
-from lexibot.coordinator import studies
 from lexibot.coordinator.running import Run
-from lexibot.coordinator.studies import Study
+from lexibot.coordinator.studies import Study, read_plan
 from lexibot.language import choices_in, commands, dictionary, meaning_names
 from lexibot.phrases import chosen, counted, cut_off, dissent, percent, printable, some, verdict
 from lexibot.runlog.reader import RunLog
@@ -65,11 +64,9 @@ def _faults(run: Run) -> Iterator[str]:
         faults = count_faults(log)
     for fault in faults:
         if fault.kind == "unsaved":
-            yield f"{fault.robot}: {fault.first_detail}. The log holds them."
-    # Being found or resumed is the end of a fault, not another.
-    mended = [f for f in faults if f.kind not in ("unsaved", "found", "resumed")]
-    if mended:
-        yield f"Faults: {some([f'{f.robot} {f.kind} x{f.times:,}' for f in mended], 6)}."
+            yield f"{fault.robot}: {fault.detail}. The log holds them."
+    if others := [f"{f.robot} {f.kind} x{f.times:,}" for f in faults if f.kind != "unsaved"]:
+        yield f"Faults: {some(others, 6)}."
 
 
 def _run_files(run: Run) -> Iterator[str]:
@@ -90,7 +87,7 @@ def _study(study: Study) -> Iterator[str]:
 
 
 def _study_cautions(study: Study) -> Iterator[str]:
-    settings = studies.read_plan(study.folder).experiment.settings
+    settings = read_plan(study.folder).experiment.settings
     yield cut_off(settings, sum(run.extras.get("capped") or 0 for run in study.runs))
     for run in study.runs:
         yield from (f"Seed {run.seed}: {line}" for line in _faults(run))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from lexibot.coordinator import studies
+from lexibot.coordinator.studies import read_plan
 from lexibot.coordinator.watcher import Scene, Watcher
 from lexibot.language import Choices, choices_in, dictionary, meaning_names
 from lexibot.phrases import ROUND, chosen, counted, narrated, percent, printable, some, verdict
@@ -33,7 +33,7 @@ class View(Watcher):
         if not self.place_in_study:
             self.say(f"Logging to {scene.log.parent if self.study else scene.log}")
         if self.study:
-            plan = studies.read_plan(scene.log.parent)
+            plan = read_plan(scene.log.parent)
             number = scene.game.seed - plan.experiment.settings.seed + 1
             self.place_in_study = f"Run {number:,} of {plan.runs:,}"
 

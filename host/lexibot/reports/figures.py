@@ -2,6 +2,7 @@
 
 import base64
 import io
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,7 @@ from matplotlib.figure import Figure
 from lexibot.files import replacing
 
 FORMATS = ("png", "svg", "pdf")
-INK, MUTED, LINE = "#1c2430", "#5b6675", "#dde2e8"
+INK, MUTED, LINE, ALARM = "#1c2430", "#5b6675", "#dde2e8", "#b3401a"
 COLOURS = ("#1f63b5", "#e07b28", "#12926a", "#b8478f", "#56b4e9", "#8a6d1d", "#6c56c4", "#5b6675")
 STYLE: Any = {
     "axes.axisbelow": True,
@@ -52,7 +53,10 @@ def styled() -> Iterator[None]:
 def embedded(figure: Figure) -> str:
     """The figure as the `src` of an image."""
     data = io.BytesIO()
-    figure.savefig(data, format="svg", metadata={"Date": None})
+    # The browser draws the text, so a name may be in a script that matplotlib's font lacks.
+    with mpl.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(data, format="svg", metadata={"Date": None})
     return "data:image/svg+xml;base64," + base64.b64encode(data.getvalue()).decode()
 
 

@@ -1,59 +1,82 @@
-"""A run log as CSV."""
+"""A run log as CSV. The long parts are formatted a line at a time, not a cell at a time."""
 
-from collections.abc import Callable, Iterable, Sequence
+import csv
+import io
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from lexibot.csvfile import write_csv
+from lexibot.csvfile import as_text, destination, write_csv
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import Fault, LexiconExchange, OnewayExchange, Round
 from lexibot.validation import unknown
 from lexicore.fixed import NONE, ONE
 
-Sheet = tuple[Sequence[str], Iterable[Iterable[Any]]]
+TABLE_COLUMNS = ("robot", "name", "row", "column", "entry", "value")
+_LINES_A_WRITE = 1000
+
+Out = str | Path | None
 
 
-def _exchanges(log: RunLog) -> Sheet:
-    rows: Iterable[Any] = log.exchanges()
+def _exchanges(log: RunLog, out: Out) -> None:
+    rows = log.database.execute("SELECT * FROM exchanges ORDER BY rowid")
     if log.experiment.settings.game == "oneway":
-        return OnewayExchange._fields, (
-            (*row[:-3], _reward(row.reward), *_timing(row)) for row in rows
+        lines = (
+            f"{trial},{step},{state},{signal},{heard},{action},{_value(reward)},"
+            f"{time:.6f},{latency:.6f}\n"
+            for trial, step, state, signal, heard, action, reward, time, latency in rows
         )
-    names = [member.name for member in log.robots]
-    return (*LexiconExchange._fields, "speaker_name", "listener_name"), (
-        (
-            *row[:-3],
-            None if row.guess == NONE else row.guess,
-            *_timing(row),
-            names[row.speaker],
-            names[row.listener],
+        _write(out, OnewayExchange._fields, lines)
+    else:
+        names = _name_cells(log)
+        lines = (
+            f"{played},{act},{speaker},{listener},{meaning},{signal},{heard},"
+            f"{'' if guess == NONE else guess},{time:.6f},{latency:.6f},"
+            f"{names[speaker]},{names[listener]}\n"
+            for played, act, speaker, listener, meaning, signal, heard, guess, time, latency in rows
         )
-        for row in rows
-    )
+        _write(out, (*LexiconExchange._fields, "speaker_name", "listener_name"), lines)
 
 
-def _reward(fixed: int) -> float:
-    return round(fixed / ONE, 5) if fixed % ONE else fixed // ONE
-
-
-def _timing(row: LexiconExchange | OnewayExchange) -> tuple[str, str]:
-    return f"{row.time:.6f}", f"{row.latency:.6f}"
-
-
-def _tables(log: RunLog) -> Sheet:
-    tables = zip(log.robots, log.final_cells(), log.experiment.shapes, strict=True)
-    return ("robot", "name", "row", "column", "entry", "value"), (
-        (place, member.name, *divmod(at, columns), entry, round(entry / ONE, 6))
-        for place, (member, cells, (_, columns)) in enumerate(tables)
+def _tables(log: RunLog, out: Out) -> None:
+    tables = zip(_name_cells(log), log.final_cells(), log.experiment.shapes, strict=True)
+    lines = (
+        f"{place},{name},{at // columns},{at % columns},{entry},{_value(entry)}\n"
+        for place, (name, cells, (_, columns)) in enumerate(tables)
         for at, entry in enumerate(cells)
     )
+    _write(out, TABLE_COLUMNS, lines)
 
 
-SHEETS: dict[str, Callable[[RunLog], Sheet]] = {
+@cache
+def _value(fixed: int) -> str:
+    return f"{fixed / ONE:.6f}".rstrip("0").removesuffix(".")
+
+
+def _name_cells(log: RunLog) -> list[str]:
+    """The robots' names, quoted for CSV and kept from running as formulas."""
+
+    def cell(name: str) -> str:
+        text = io.StringIO()
+        csv.writer(text).writerow([as_text(name)])
+        return text.getvalue().removesuffix("\r\n")
+
+    return [cell(member.name) for member in log.robots]
+
+
+def _write(out: Out, header: tuple[str, ...], lines: Iterator[str]) -> None:
+    with destination(out) as file:
+        file.write(",".join(header) + "\n")
+        while batch := "".join(islice(lines, _LINES_A_WRITE)):
+            file.write(batch)
+
+
+SHEETS: dict[str, Callable[[RunLog, Out], None]] = {
     "exchanges": _exchanges,
-    "rounds": lambda log: (Round._fields, log.rounds()),
+    "rounds": lambda log, out: write_csv(out, Round._fields, log.rounds()),
     "tables": _tables,
-    "faults": lambda log: (Fault._fields, log.faults()),
+    "faults": lambda log, out: write_csv(out, Fault._fields, log.faults()),
 }
 
 
@@ -62,4 +85,4 @@ def export(log: str | Path, out: str | Path | None = None, what: str = "exchange
     if what not in SHEETS:
         raise unknown("a part of a log", what, SHEETS)
     with RunLog(log) as stored:
-        write_csv(out, *SHEETS[what](stored))
+        SHEETS[what](stored, out)

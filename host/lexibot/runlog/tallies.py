@@ -11,8 +11,7 @@ class FaultCount(NamedTuple):
     robot: str
     kind: str
     times: int
-    first_round: int
-    first_detail: str
+    detail: str  # of one of them
 
 
 class LinkTally(NamedTuple):
@@ -33,9 +32,10 @@ def over_stretches(log: RunLog, table: str, sums: str, edges: Sequence[int]) -> 
 
 
 def count_faults(log: RunLog) -> list[FaultCount]:
-    """By robot and kind. Retries, which cost only time, come last."""
-    query = """SELECT robot, kind, count(*), min(round), detail FROM faults
-        GROUP BY robot, kind ORDER BY kind = 'retry', 4, robot"""
+    """By robot and kind, without the recoveries. Retries, which cost only time, come last."""
+    query = """SELECT robot, kind, count(*), detail FROM faults
+        WHERE kind NOT IN ('found', 'resumed')
+        GROUP BY robot, kind ORDER BY kind = 'retry', min(rowid)"""
     return [FaultCount(*row) for row in log.database.execute(query)]
 
 

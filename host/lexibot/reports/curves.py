@@ -1,0 +1,75 @@
+"""A run over time, in a few hundred points however long it was."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexibot.runlog.reader import RunLog
+from lexibot.runlog.tallies import count_rows, over_stretches
+
+Numbers = NDArray[np.float64] | list[float]
+
+POINTS = 150
+LONG_RUN = 50  # rounds
+FEWEST_EXCHANGES, FEWEST_TRIALS = 30, 5  # behind a point of the success curve
+
+
+class Timeline(NamedTuple):
+    rounds: int
+    logarithmic: bool
+
+    def edges(self, total: int, most: int = POINTS, *, shortest: int = 1) -> list[int]:
+        """Cuts 0 to `total` into at most `most` stretches, even on this timeline's scale."""
+        units = max(1, total // shortest)
+        spaced = np.linspace(0, units, min(units, most) + 1)
+        if self.logarithmic and units > most:
+            spaced = np.geomspace(1, units, most)
+        return sorted({0, *(round(mark) * total // units for mark in spaced)})
+
+
+class Curve(NamedTuple):
+    rounds: Numbers  # played by the end of each stretch
+    values: Numbers
+
+
+class Curves(NamedTuple):
+    efficiency: Curve
+    success: Curve  # the share of exchanges understood, or of trials that reached the goal
+    length: Curve  # exchanges a round
+    mean_latency: Curve
+    worst_latency: Curve
+
+
+def read_timeline(log: RunLog) -> Timeline:
+    """Logarithmic if the run is long, and did nearly all its learning in its first tenth."""
+    rounds = count_rows(log, "rounds")
+    if rounds <= LONG_RUN:
+        return Timeline(rounds, logarithmic=False)
+    (early,), (late,) = over_stretches(log, "rounds", "max(efficiency)", [0, rounds // 10, rounds])
+    return Timeline(rounds, logarithmic=early >= 0.9 * late)
+
+
+def read_curves(log: RunLog, timeline: Timeline) -> Curves:
+    """Of a run with at least one round."""
+
+    def curves(table: str, sums: str, edges: list[int]) -> list[Curve]:
+        ends = np.array(edges[1:]) * (timeline.rounds / edges[-1])
+        return [Curve(ends, sum_) for sum_ in np.array(over_stretches(log, table, sums, edges)).T]
+
+    efficiency, length, exchanges = curves(
+        "rounds",
+        "avg(efficiency), avg(exchanges), sum(exchanges)",
+        timeline.edges(timeline.rounds),
+    )
+    latencies = "avg(latency), max(latency)"
+    if log.experiment.settings.game == "lexicon":
+        # Its rounds are equally long, and are split, since a large team may agree within one.
+        cuts = timeline.edges(count_rows(log, "exchanges"), shortest=FEWEST_EXCHANGES)
+        success, mean, worst = curves("exchanges", f"avg(guess = meaning), {latencies}", cuts)
+    else:
+        trials = timeline.edges(timeline.rounds, shortest=FEWEST_TRIALS)
+        [success] = curves("rounds", "avg(successes)", trials)
+        cuts = [0, *map(int, np.cumsum(exchanges.values))]
+        mean, worst = (Curve(length.rounds, c.values) for c in curves("exchanges", latencies, cuts))
+    return Curves(efficiency, success, length, mean, worst)
