@@ -4,6 +4,7 @@ import json
 import sys
 
 from lexiboard import config, storage
+from lexiboard.led import Led
 from lexicore import messages as m
 from lexicore.frames import HEADER, word_at
 from lexicore.robot import Robot, put_bytes
@@ -15,11 +16,18 @@ class Board(Robot):
         super().__init__(settings.get("name", "").encode())
         self.build = settings.get("build", "")
         self.description = b""
+        self.led = Led(settings.get("led"))
+
+    def succeeded(self) -> None:
+        self.led.glint()
 
     def serve_upkeep(self, request: bytearray, end: int, reply: bytearray) -> int:
         kind = request[0]
         if kind == m.SAVE:
             storage.save(self.rule, self.agent, self.state)
+            return HEADER
+        if kind == m.BLINK:
+            self.led.blink()
             return HEADER
         if kind == m.DESCRIBE and end == 4:
             offset = word_at(request, HEADER) & 0xFFFF
@@ -33,5 +41,6 @@ class Board(Robot):
             "machine": getattr(sys.implementation, "_machine", sys.platform),
             "micropython": ".".join(str(part) for part in sys.implementation.version[:3]),
             "build": self.build,
+            "tables": storage.summary(),
         }
         return json.dumps(about).encode()
