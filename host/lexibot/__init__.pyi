@@ -19,6 +19,9 @@ from .errors import BadInput as BadInput
 from .errors import LexibotError as LexibotError
 from .errors import Notice as Notice
 from .interpreter import find_micropython as find_micropython
+from .loading import LoadedRun as LoadedRun
+from .loading import load as load
+from .reports.run_report import report as report
 from .runlog.exporting import export as export
 from .runlog.reader import RunLog as RunLog
 from .runlog.verifying import verify as verify
