@@ -22,6 +22,8 @@ from .interpreter import find_micropython as find_micropython
 from .loading import LoadedRun as LoadedRun
 from .loading import load as load
 from .reports.run_report import report as report
+from .reproduction.findings import Reproduction as Reproduction
+from .reproduction.reproducing import reproduce as reproduce
 from .runlog.exporting import export as export
 from .runlog.reader import RunLog as RunLog
 from .runlog.verifying import verify as verify
