@@ -1,0 +1,76 @@
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from lexibot.cli import options
+
+if TYPE_CHECKING:
+    from lexibot.reproduction.findings import Grid, Reproduction
+
+WIDTH = 80
+
+
+@click.command()
+@click.argument("game")
+@click.option("--runs", type=int, help="Runs a cell (default: the paper's 600 or 1000).")
+@click.option("--seed", type=int, default=0, help="Run k of every cell has seed S + k (default 0).")
+@click.option("--jobs", type=int, help="Cores to use (default: all).")
+@click.option("--out", type=Path, help="The HTML page to write (default: a new one under runs/).")
+@click.option("--figures", type=Path, metavar="FOLDER", help="Save figures as PNG, SVG and PDF.")
+@options.json_option
+def command(
+    game: str,
+    runs: int | None,
+    seed: int,
+    jobs: int | None,
+    out: Path | None,
+    figures: Path | None,
+    as_json: bool,
+) -> None:
+    """Compute a paper's results and test its claims. GAME is lexicon or oneway."""
+    from lexibot.cli.progress import progress_bar
+    from lexibot.files import check_output
+    from lexibot.reproduction.reproducing import plan, reproduce
+    from lexibot.runlog.writer import unused_path
+
+    checked = plan(game, runs, seed, jobs)
+    out = out or unused_path(checked.experiment, "-reproduction.html")
+    if figures:
+        check_output(figures / f"{game}.png")
+    check_output(out)
+    with progress_bar("runs", checked.total_runs) as progress:
+        found = reproduce(game, runs, seed=seed, jobs=jobs, progress=progress)
+    # Minutes of work are shown before anything that a full disk could stop.
+    if as_json:
+        options.print_json(found.summary() | {"page": str(out)})
+    else:
+        click.echo("\n".join(_in_words(found)))
+    found.write_page(out)
+    if figures:
+        found.save_figures(figures)
+    click.echo(f"Page: {out}", err=as_json)
+
+
+def _in_words(found: "Reproduction") -> Iterator[str]:
+    yield from (textwrap.fill(found.paper, WIDTH), "", textwrap.fill(found.reading, WIDTH), "")
+    for grid in found.grids:
+        yield from (grid.title, grid.legend, *_aligned(grid), "")
+    indent = " " * len("undecided ")
+    for claim in found.claims:
+        label = f"{claim.verdict:{len(indent)}}"
+        yield textwrap.fill(claim.statement, WIDTH, initial_indent=label, subsequent_indent=indent)
+        reason = f"{claim.test}: {claim.evidence}. {claim.remarks}"
+        yield from (textwrap.indent(textwrap.fill(reason, WIDTH - len(indent)), indent), "")
+    yield from (f"{label}: {value}" for label, value in found.facts.items())
+
+
+def _aligned(grid: "Grid") -> Iterator[str]:
+    rows = [["", "", *grid.columns]]
+    for label, cells in grid.rows.items():
+        for index, line in enumerate(grid.lines):
+            rows.append(["" if index else label, line, *(cell[index] for cell in cells)])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ("  ".join(map(str.rjust, row, widths)) for row in rows)

@@ -1,0 +1,1 @@
+"""The two papers' results, computed again and set beside what they published."""

@@ -1,0 +1,61 @@
+"""Reproduces the paper behind a game."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lexibot.errors import BadInput
+from lexibot.experiment import Experiment, prepare
+from lexibot.reproduction import lexicon, oneway
+from lexibot.reproduction.findings import Reproduction
+from lexibot.reproduction.runner import Runner
+from lexibot.simulator.engine import checked_jobs
+
+MAX_RUNS = 100_000
+
+
+class _Paper(NamedTuple):
+    runs: int  # a cell, as published
+    runs_per_seed: int
+    reproduce: Callable[[Runner], Reproduction]
+
+
+_PAPERS = {
+    "lexicon": _Paper(600, lexicon.RUNS_PER_SEED, lexicon.reproduce),
+    "oneway": _Paper(1000, oneway.RUNS_PER_SEED, oneway.reproduce),
+}
+
+
+class Plan(NamedTuple):
+    """A request that has been checked."""
+
+    experiment: Experiment  # with the game's defaults
+    seeds: range
+    jobs: int
+    total_runs: int
+
+
+def plan(game: str, runs: int | None, seed: int, jobs: int | None) -> Plan:
+    experiment = prepare(game, {"seed": seed})
+    paper = _PAPERS[game]
+    runs = paper.runs if runs is None else runs
+    if not 1 <= runs <= MAX_RUNS:
+        raise BadInput(f"runs must be a whole number from 1 to {MAX_RUNS:,}, not {runs}")
+    return Plan(experiment, experiment.seeds(runs), checked_jobs(jobs), runs * paper.runs_per_seed)
+
+
+def reproduce(
+    game: str,
+    runs: int | None = None,
+    *,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Callable[[int], None] | None = None,
+) -> Reproduction:
+    """Compute the tables, figures and claims of the game's paper.
+
+    Every cell plays `runs` runs, by default the paper's number, from `seed` on.
+    `progress` is called with the number of runs finished so far, in all cells.
+    """
+    checked = plan(game, runs, seed, jobs)
+    runner = Runner(checked.seeds, checked.jobs, progress or (lambda done: None))
+    return _PAPERS[game].reproduce(runner)
