@@ -1,6 +1,7 @@
 """The core's robot, with what only a board can do."""
 
 import json
+import os
 import sys
 
 from lexiboard import config, storage
@@ -17,11 +18,20 @@ class Board(Robot):
         self.build = settings.get("build", "")
         self.description = b""
         self.led = Led(settings.get("led"))
+        self.program = None
+        if "program.py" in os.listdir():
+            from lexiboard.hooks import Hooks
+
+            self.program = Hooks()
 
     def succeeded(self) -> None:
         self.led.glint()
+        if self.program:
+            self.program.succeeded()
 
     def serve_upkeep(self, request: bytearray, end: int, reply: bytearray) -> int:
+        if self.program and (served := self.program.serve(request, end, reply)):
+            return served
         kind = request[0]
         if kind == m.SAVE:
             storage.save(self.rule, self.agent, self.state)
@@ -42,5 +52,6 @@ class Board(Robot):
             "micropython": ".".join(str(part) for part in sys.implementation.version[:3]),
             "build": self.build,
             "tables": storage.summary(),
+            "program": self.program and self.program.describe(),
         }
         return json.dumps(about).encode()

@@ -1,10 +1,10 @@
 """A run of `oneway`: a sighted sender guides a blind receiver (Nakanishi and Shibata)."""
 
 from lexicore import TYPE_CHECKING
+from lexicore.endings import CAPPED, GOAL
 from lexicore.fixed import NONE
 from lexicore.game import SCHEDULE_STREAM, WORLD_STREAM, Game
 from lexicore.learner import trial
-from lexicore.world import GOAL
 
 if TYPE_CHECKING:
     from array import array
@@ -34,7 +34,7 @@ class Oneway(Game):
         self.world = world
         self.max_steps = max_steps
         self.goals = 0  # trials that reached the goal
-        self.capped = 0  # trials cut off at max_steps
+        self.capped = 0  # trials cut off at max_steps, or by the world
         self.right_since = NONE
 
     def agents(self) -> "list[Learner]":
@@ -61,7 +61,7 @@ class Oneway(Game):
     def close_round(self, ending: int) -> None:
         self.rounds += 1
         self.goals += ending == GOAL
-        self.capped += ending >= 0
+        self.capped += ending >= 0 or ending == CAPPED
         if not self.world.solved_by(self.sender, self.receiver):
             self.right_since = NONE
         elif self.right_since == NONE:

@@ -35,7 +35,7 @@ class World(Protocol):
         """Start a trial; return its first state."""
 
     def move(self, action: int) -> int:
-        """Return the next state, or GOAL or LOST if the trial has ended."""
+        """Return the next state, or one of `endings` if the trial has ended."""
 
     def solved_by(self, sender: Learner, receiver: Learner) -> bool:
         """Asked once after every trial."""

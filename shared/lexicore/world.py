@@ -2,16 +2,13 @@
 
 from array import array
 
-from lexicore import TYPE_CHECKING, const
+from lexicore import TYPE_CHECKING
+from lexicore.endings import GOAL, LOST
 from lexicore.fixed import NONE, ONE
 from lexicore.generator import Generator
 
 if TYPE_CHECKING:
     from lexicore.learner import Learner
-
-# Where a move leads, if not to a state
-GOAL = const(-1)
-LOST = const(-2)
 
 
 class TableWorld:

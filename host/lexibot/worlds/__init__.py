@@ -1,33 +1,88 @@
 """The worlds of `oneway`."""
 
-import msgspec
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
 
 from lexibot.errors import BadInput
 from lexibot.settings import Oneway
-from lexicore.roles import World
-from lexicore.world import TableWorld, chain, lewis
+from lexibot.worlds.grid import read_map
+from lexibot.worlds.gym import GymSource
+from lexibot.worlds.outside import GYM, OBJECT, SENSORS, OutsideWorld, open_source
+from lexibot.worlds.table import WorldTable
+from lexicore.world import chain, lewis
 
-SIZED = {"chain": chain, "lewis": lewis}  # the worlds that `states` sizes
+__all__ = ["SIZED", "OutsideWorld", "WorldTable", "check_simulable", "reattach", "settle_world"]
+
+SIZED = {"chain": chain, "lewis": lewis}  # the built-in worlds, which `states` sizes
+
+Described = WorldTable | OutsideWorld
 
 
-class WorldTable(msgspec.Struct, frozen=True, tag="table"):
-    """A world as the log keeps it: see `TableWorld`."""
+def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, Described]:
+    """The settings with what the world decides, and the world. `given` may be a user's object."""
+    name = settings.world
+    if settings.actions and name != SENSORS:
+        raise BadInput(f"the world {name} has its own actions; that setting is for --world sensors")
+    if name in SIZED:
+        states = settings.states or 8
+        return replace(settings, states=states), WorldTable.of(SIZED[name](states))
+    if name == SENSORS:
+        if not (settings.states and settings.actions):
+            raise BadInput("with --world sensors, say how many --states and --actions there are")
+        return settings, OutsideWorld(name, settings.states, settings.actions)
+    if settings.states:
+        raise BadInput(
+            f"the world {name} has its own states; that setting is for chain, lewis and sensors"
+        )
+    if name.startswith(OBJECT):
+        return _describe_outside(settings, name, given or name)
+    if name.startswith(GYM):
+        return _describe_outside(settings, name, name)
+    if name.endswith(".py"):
+        return _describe_outside(settings, str(Path(name).absolute()), name)
+    if Path(name).suffix or Path(name).exists():
+        return settings, read_map(Path(name))
+    raise BadInput(
+        f"the world must be {', '.join(SIZED)}, sensors, gym:ID, a map or a .py file, not {name!r}"
+    )
 
-    actions: int
-    moves: list[int]
-    rewards: list[int]
-    starts: list[int]
 
-    @property
-    def states(self) -> int:
-        return len(self.moves) // self.actions
+def _describe_outside(settings: Oneway, origin: str, given: Any) -> tuple[Oneway, Described]:
+    source = open_source(given)
+    if isinstance(source, GymSource):
+        if source.max_steps:
+            settings = replace(settings, max_steps=min(settings.max_steps, source.max_steps))
+        if table := source.table():
+            table.check_solvable(settings.world)
+            return settings, table
+    world = OutsideWorld(origin, source.states, source.actions)
+    world.attach(source)
+    return settings, world
 
-    def build(self) -> World:
-        return TableWorld(self.actions, self.moves, self.rewards, self.starts)
+
+def reattach(world: Described | None, given: Any) -> None:
+    """Give a resumed run its object again, its file at another path, or its study's world."""
+    if isinstance(world, OutsideWorld) and world.origin != SENSORS:
+        if given is not None:
+            world.attach(given.source() if isinstance(given, OutsideWorld) else open_source(given))
+    elif isinstance(given, str | Path):
+        raise BadInput("this run's log holds all of its world, so world cannot be given")
+
+
+def check_simulable(world: Described | None) -> None:
+    if isinstance(world, OutsideWorld):
+        reason = (
+            "only the robots' sensors know where a move leads"
+            if world.origin == SENSORS
+            else "its moves are random, or known only by making them"
+        )
+        raise BadInput(
+            f"the world {world.origin} cannot be simulated, since {reason};"
+            " for many runs, use `lexibot run --runs N`"
+        )
 
 
 def describe_world(settings: Oneway) -> WorldTable:
-    if settings.world not in SIZED:
-        raise BadInput(f"unknown world {settings.world!r}")
-    world = SIZED[settings.world](settings.states or 8)
-    return WorldTable(world.actions, list(world.moves), list(world.rewards), list(world.starts))
+    return WorldTable.of(SIZED[settings.world](settings.states or 8))

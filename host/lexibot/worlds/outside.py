@@ -1,0 +1,58 @@
+"""What a log keeps of a world that lies outside Lexibot, and how to reach that world again."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from lexibot.errors import BadInput
+from lexibot.worlds.gym import GymSource, make_environment
+from lexibot.worlds.live import LiveWorld
+from lexibot.worlds.objects import ObjectSource, load_file
+
+SENSORS = "sensors"
+GYM = "gym:"
+OBJECT = "object:"
+
+HostSource = GymSource | ObjectSource
+
+
+class OutsideWorld(msgspec.Struct, frozen=True, tag="outside", dict=True):
+    """Only `source` runs a user's code, and only a run in progress calls it."""
+
+    origin: str  # "sensors", gym:ID, object:CLASS, or a file's whole path
+    states: int
+    actions: int
+
+    def build(self) -> LiveWorld:
+        return LiveWorld(self.states, self.actions)
+
+    def source(self) -> HostSource:
+        """Opened once, however many runs use it: it may hold a camera."""
+        if "opened" not in vars(self):
+            self.attach(open_source(self.origin))
+        opened: HostSource = vars(self)["opened"]
+        return opened
+
+    def attach(self, source: HostSource) -> None:
+        """It is kept beside the fields, so it is neither stored nor compared."""
+        if (source.states, source.actions) != (self.states, self.actions):
+            raise BadInput(
+                f"the run began with {self.states} states and {self.actions} actions, and the"
+                f" world now has {source.states} and {source.actions}"
+            )
+        vars(self)["opened"] = source
+
+
+def open_source(world: Any) -> HostSource:
+    """From an object, or from the text that names an environment or a file."""
+    if isinstance(world, str | Path):
+        name = str(world)
+        if name.startswith(OBJECT):
+            raise BadInput(
+                f"the world is an object of the class {name.removeprefix(OBJECT)}; pass it as"
+                " world= to lexibot.run or lexibot.resume, or name a file with --world FILE.py"
+            )
+        is_gym = name.startswith(GYM)
+        world = make_environment(name.removeprefix(GYM)) if is_gym else load_file(Path(name))
+    return GymSource(world) if hasattr(world, "unwrapped") else ObjectSource(world)
