@@ -13,6 +13,7 @@ from lexibot.coordinator.conductor import conduct
 from lexibot.coordinator.watcher import Watcher
 from lexibot.errors import BadInput
 from lexibot.experiment import Experiment, prepare
+from lexibot.experiment_file import resolve
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import Outcome
 from lexibot.runlog.writer import LogWriter, unused_path
@@ -42,7 +43,7 @@ class Run(Outcome):
 
 
 def run(
-    game: str | Settings,
+    game: str | Path | Settings,
     *,
     log: str | Path | None = None,
     bench: Bench | None = None,
@@ -51,6 +52,7 @@ def run(
 ) -> Run:
     """Play one run over the wire protocol, and log it: by default in a new file under runs/.
 
+    `game` may be an experiment file, which `options` override.
     `options` are the game's settings, and the fields of `Where`: `on`, `port`, `robot`, `wait`.
     Pass a `bench` to reach robots in a way of your own.
     """
@@ -112,11 +114,12 @@ def opened(where: Where, bench: Bench | None) -> Iterator[Bench]:
 
 @contextmanager
 def seated(
-    game: str | Settings, options: Mapping[str, Any], bench: Bench | None
+    game: str | Path | Settings, options: Mapping[str, Any], bench: Bench | None
 ) -> Iterator[tuple[Experiment, Where, Bench]]:
     """Check the settings, then open the bench. Its robots set the team's size, unless given."""
     where_fields, settings = split_options(options)
     where = Where(**where_fields)
+    game, settings, _ = resolve(game, settings)
     checked(game, settings)
     with opened(where, bench) as bench:
         present = bench.present()

@@ -53,7 +53,7 @@ class Study:
 
 
 def study(
-    game: str | Settings,
+    game: str | Path | Settings,
     runs: int,
     *,
     log: str | Path | None = None,

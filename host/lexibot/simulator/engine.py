@@ -16,8 +16,7 @@ from lexibot.experiment import Experiment, digest_of
 from lexibot.simulator.bridge import handle, unwrap
 from lexibot.simulator.compiler import compiled
 from lexibot.simulator.layout import Image
-
-Records = NDArray[np.void]
+from lexibot.simulator.records import Records, record_type
 
 MAX_JOBS = 1024
 BATCH_SECONDS = 0.05
@@ -44,17 +43,15 @@ def _play(image: Any, first_seed: int, scores: Any, tables: Any, stop: Any) -> N
 class Engine:
     """One experiment, compiled. Any number of threads may play it at once."""
 
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, stop: NDArray[np.uint8] | None = None) -> None:
+        """Setting `stop[0]` ends the batches in play, whose records then mean nothing."""
         self.experiment = experiment
         self._game = experiment.build()
         self._entries = sum(rows * columns for rows, columns in experiment.shapes)
         self._local = threading.local()
-        self._stop = np.zeros(1, np.uint8)
-        self.dtype = np.dtype(
-            [("seed", "i4"), ("solved", "?"), ("exchanges", "i8"), ("solved_at", "i8")]
-            + [("digest", "S16"), ("rounds", "i4"), ("efficiency", "f8")]
-            + [(name, "i8") for name in self._game.EXTRAS]
-        )
+        self._stop = np.zeros(1, np.uint8) if stop is None else stop
+        self.dtype = record_type(experiment.settings.game)
+        self.largest_batch = max(1, BATCH_ENTRIES // self._entries)
         self.play(range(0))  # compile now, before any clock or thread starts
 
     def play(self, seeds: range) -> Records:
@@ -93,7 +90,6 @@ class Engine:
     def batches(self, seeds: range, jobs: int | None = None) -> Iterator[Records]:
         """The records in order, a batch at a time; they do not depend on `jobs`."""
         jobs = checked_jobs(jobs)
-        largest = max(1, BATCH_ENTRIES // self._entries)
         size = 1
         pending: deque[Future[tuple[Records, float]]] = deque()
         with ThreadPoolExecutor(jobs) as pool:
@@ -106,7 +102,8 @@ class Engine:
                         seeds = seeds[count:]
                     records, seconds = pending[0].result()
                     pending.popleft()
-                    size = max(1, min(largest, int(len(records) * BATCH_SECONDS / seconds)))
+                    fitting = int(len(records) * BATCH_SECONDS / seconds)
+                    size = max(1, min(self.largest_batch, fitting))
                     yield records
             finally:
                 self._stop[0] = 1
