@@ -16,7 +16,7 @@ from lexibot.errors import BadInput, Notice
 from lexibot.rules import Rule, configure, find_rule, with_rule_defaults
 from lexibot.settings import MAX_SEED, Lexicon, Oneway, Settings
 from lexibot.validation import checked
-from lexibot.worlds import WorldTable, describe_world
+from lexibot.worlds import SIZED, OutsideWorld, WorldTable, settle_world
 from lexicore.agent import Agent
 from lexicore.channel import Channel
 from lexicore.fixed import ONE
@@ -35,7 +35,7 @@ class Experiment(msgspec.Struct, frozen=True):
     settings: Settings
     rule: Rule
     links: list[topology.Link] | None = None
-    world: WorldTable | None = None
+    world: WorldTable | OutsideWorld | None = None
     earlier_tables: list[int] = []
 
     @property
@@ -121,7 +121,7 @@ def prepare(game: str | Settings, values: Mapping[str, Any]) -> Experiment:
     if isinstance(settings, Lexicon):
         experiment = _prepare_lexicon(settings, rule)
     else:
-        experiment = _prepare_oneway(settings, rule)
+        experiment = _prepare_oneway(settings, rule, values.get("world"))
     if settings.start_from:
         experiment = replace(experiment, earlier_tables=_earlier_tables(experiment))
     return experiment
@@ -142,13 +142,11 @@ def _prepare_lexicon(settings: Lexicon, rule: Rule) -> Experiment:
     return Experiment(replace(settings, signals=signals), rule, links=topology.links_of(settings))
 
 
-def _prepare_oneway(settings: Oneway, rule: Rule) -> Experiment:
-    world = describe_world(settings)
-    signals = settings.signals or world.states
-    if settings.world == "chain":
-        settings = replace(settings, states=world.states)
-        if signals < world.states:
-            _notify(f"{signals} signals cannot tell {world.states} states apart")
+def _prepare_oneway(settings: Oneway, rule: Rule, given_world: Any) -> Experiment:
+    settings, world = settle_world(settings, given_world)
+    signals = settings.signals or max(2, world.states)
+    if settings.world in SIZED and signals < world.states:
+        _notify(f"{signals} signals cannot tell {world.states} states apart")
     if settings.rule == "q" and isinstance(built := world.build(), TableWorld):
         _check_resolution(settings, max(built.distances))
     return Experiment(replace(settings, signals=signals), rule, world=world)

@@ -75,8 +75,13 @@ class Oneway(GameSettings, frozen=True, kw_only=True, tag="oneway"):
     game: ClassVar[str] = "oneway"
     robots: ClassVar[int] = 2
 
-    world: Annotated[str, about("Where the receiver moves")] = "chain"
-    states: Annotated[Size | None, about("States of the chain; by default 8")] = None
+    world: Annotated[
+        str, about("chain, lewis, a map's file, gym:ID, your own FILE.py, or sensors")
+    ] = "chain"
+    states: Annotated[Size | None, about("States of chain and lewis (default 8), or sensors")] = (
+        None
+    )
+    actions: Annotated[Size | None, about("Actions of the world sensors")] = None
     trials: Annotated[Rounds, about("Trials in a run")] = 1000
     max_steps: Annotated[
         int, Meta(ge=1, le=1_000_000), about("Cut a trial off after this many steps")

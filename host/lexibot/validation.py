@@ -124,6 +124,8 @@ def checked_values(game: str, values: Mapping[str, Any], *, typed: bool = False)
     given = {
         declared(game, name).name: value for name, value in values.items() if value is not None
     }
+    if not isinstance(world := given.get("world", ""), str | PurePath):  # a user's object
+        given["world"] = f"object:{type(getattr(world, 'unwrapped', world)).__name__}"
     if names := _meaning_names(given.get("meanings")):
         given |= {"meanings": len(names), "meaning_names": names}
     return {name: declared(game, name).check(value, typed=typed) for name, value in given.items()}

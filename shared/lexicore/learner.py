@@ -2,6 +2,7 @@
 
 from lexicore import TYPE_CHECKING
 from lexicore.agent import Agent
+from lexicore.endings import CAPPED
 from lexicore.fixed import NONE, ONE
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ def trial(
     log: "TrialLog",
     max_steps: int,
 ) -> int:
-    """The sender guides the receiver. Returns GOAL, LOST or, at the cap, the state reached."""
+    """The sender guides the receiver. Returns an ending or, at the cap, the state reached."""
     state = world.begin()
     reward = 0
     for _ in range(max_steps):
@@ -92,6 +93,8 @@ def trial(
         log.exchange(state, signal, heard, action, reward)
         state = following
         if state < 0:
+            if state <= CAPPED:
+                break
             sender.finish(reward)
             receiver.finish(reward)
             return state

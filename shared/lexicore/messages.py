@@ -22,6 +22,9 @@ LISTEN = const(23)  # outcome, signal -> guess + 1
 STEP = const(24)  # reward word, what is seen -> choice
 FINISH = const(25)  # reward word ->
 GIVE_UP = const(26)  # ->
+START_TRIAL = const(27)  # ->; this and the next two call the hooks of the user's program
+SENSE = const(28)  # number of states -> state or ending word, reward word
+PERFORM = const(29)  # action ->
 
 CHUNK_WORDS = const(13)
 

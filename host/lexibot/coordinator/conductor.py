@@ -10,6 +10,7 @@ from pathlib import Path
 from lexibot.benches import Bench
 from lexibot.coordinator.lexicon_round import lexicon_round
 from lexibot.coordinator.oneway_round import oneway_round
+from lexibot.coordinator.reaching import reach_world
 from lexibot.coordinator.seat import Seat
 from lexibot.coordinator.team import Team
 from lexibot.coordinator.watcher import Scene, Watcher
@@ -59,6 +60,7 @@ class _Conductor:
             on_exit.callback(team.stop)
             on_exit.callback(self.watcher.stopped)  # first: it may be holding up an act
             members = team.together(_introduce, team.seats)
+            reach_world(self.experiment, team, log, self.on_fault)
             if log.begun:
                 self.on_fault("", "resumed", f"after {game.rounds} rounds")
             else:

@@ -20,6 +20,7 @@ from lexibot.runlog.writer import LogWriter, unused_path
 from lexibot.settings import Settings
 from lexibot.validation import checked, declarations
 from lexibot.where import Where
+from lexibot.worlds import reattach
 
 if TYPE_CHECKING:
     import numpy as np
@@ -69,14 +70,23 @@ def run_on(
 
 
 def resume(
-    log: str | Path, *, bench: Bench | None = None, watcher: Watcher | None = None, **where: Any
+    log: str | Path,
+    *,
+    bench: Bench | None = None,
+    watcher: Watcher | None = None,
+    world: Any = None,
+    **where: Any,
 ) -> Run:
-    """Continue a run from its last logged round, on the same robots unless `where` differs."""
+    """Continue a run from its last logged round, on the same robots unless `where` differs.
+
+    A run whose world was an object needs it again, as `world`.
+    """
     with closing(LogWriter.reopen(Path(log))) as writer:
         with RunLog(log) as stored:
             experiment, outcome = stored.experiment, stored.outcome
             place = where_again(stored.where, [member.name for member in stored.robots], where)
         if outcome is None:
+            reattach(experiment.world, world)
             with opened(place, bench) as bench:
                 check_team(bench, experiment.settings)
                 outcome = conduct(experiment, place, bench, writer, watcher or Watcher())

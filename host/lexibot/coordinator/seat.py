@@ -7,10 +7,13 @@ from contextlib import suppress
 from struct import pack
 from typing import Any, TypeVar
 
+import msgspec
+
 from lexibot.benches import Bench, Reached
 from lexibot.errors import LexibotError
 from lexibot.links import Link, LinkLost
 from lexibot.links.connection import Cancelled, Connection, OutOfStep, RobotFailed
+from lexibot.programs import Program
 from lexibot.runlog.rows import Latency
 from lexicore import messages as m
 from lexicore.agent import Agent
@@ -48,6 +51,7 @@ class Seat:
         self.twin = Robot()
         self.twin.adopt(agent)
         self.latency = Latency()
+        self.program = Program()
         self.seed = 0
         self.stream = -1  # the robot is not yet in step with its twin
         self._in_step = False
@@ -81,7 +85,13 @@ class Seat:
             )
 
     def describe(self) -> dict[str, Any]:
-        return self._recovering(lambda: self.connection.describe())
+        """Ask the robot about itself, and allow for what it says of its program."""
+        about = self._recovering(lambda: self.connection.describe())
+        self.program = msgspec.convert(about.get("program") or {}, Program)
+        self.connection.leeway = self.program.seconds
+        if self.program.problem:
+            self.fault("program", self.program.problem)
+        return about
 
     def read_table(self) -> bytes:
         """The table as the robot holds it; it comes first in the robot's state."""
@@ -124,6 +134,8 @@ class Seat:
             except OutOfStep:
                 self.fault("reboot", "it lost its place in the run, and is restored")
             except LinkLost as error:
+                if not troubles:  # a slow hook may have used the time up
+                    deadline = time.monotonic() + self._wait
                 self.fault("lost", f"{error}; waiting up to {self._wait:g} s for it")
                 self._reconnect(deadline)
             except RobotFailed as error:
@@ -145,7 +157,9 @@ class Seat:
             self.fault("retry", f"a request was sent {retries + 1} times")
 
         patience = min(LONGEST_SILENCE, max(SHORTEST_SILENCE, self._wait))
-        return Connection(link, patience, on_retry, self._cancelled)
+        connection = Connection(link, patience, on_retry, self._cancelled)
+        connection.leeway = self.program.seconds
+        return connection
 
     def _reconnect(self, deadline: float) -> None:
         self.connection.link.close()

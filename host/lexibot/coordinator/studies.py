@@ -20,6 +20,7 @@ from lexibot.locking import Lock
 from lexibot.runlog.writer import unused_path
 from lexibot.settings import Settings
 from lexibot.where import Where
+from lexibot.worlds import reattach
 
 FORMAT = 1
 MAX_RUNS = 10_000
@@ -77,10 +78,16 @@ def study(
 
 
 def resume_study(
-    folder: str | Path, *, bench: Bench | None = None, watcher: Watcher | None = None, **where: Any
+    folder: str | Path,
+    *,
+    bench: Bench | None = None,
+    watcher: Watcher | None = None,
+    world: Any = None,
+    **where: Any,
 ) -> Study:
     """Finish the run that was interrupted, then play those that are left."""
     plan = read_plan(Path(folder))
+    reattach(plan.experiment.world, world)
     plan.where = where_again(plan.where, plan.robots, where)
     with opened(plan.where, bench) as bench:
         check_team(bench, plan.experiment.settings)
@@ -108,7 +115,8 @@ def _carry_out(plan: _Plan, folder: Path, bench: Bench, watcher: Watcher | None)
             for seed in plan.experiment.seeds(plan.runs):
                 log = folder / f"seed-{seed}.sqlite"
                 if log.exists():
-                    runs.append(resume(log, bench=bench, watcher=watcher, wait=plan.where.wait))
+                    world, wait = plan.experiment.world, plan.where.wait
+                    runs.append(resume(log, bench=bench, watcher=watcher, world=world, wait=wait))
                 else:
                     runs.append(
                         run_on(bench, plan.experiment.with_seed(seed), plan.where, log, watcher)

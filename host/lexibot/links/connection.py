@@ -43,6 +43,7 @@ class Connection:
     ) -> None:
         self.link = link
         self.patience = patience  # seconds of silence after which the link counts as lost
+        self.leeway = 0.0  # more seconds, for a robot whose program may be busy with a motor
         self._on_retry = on_retry
         self._cancelled = cancelled or threading.Event()
         # Random, so that replies still on their way to an earlier connection match nothing.
@@ -64,15 +65,16 @@ class Connection:
             self.link.send(frame)
             if reply := self._await(kind, sequence, timeout):
                 break
-            if time.monotonic() - started >= self.patience:
+            if time.monotonic() - started >= self.patience + self.leeway:
                 raise LinkLost(f"no answer on {self.link.address}")
             retries += 1
-            timeout = min(2 * timeout, max(timeout, LONGEST_TIMEOUT))
+            # A busy robot reads nothing, and its input buffer holds only so many tries.
+            timeout = min(2 * timeout, max(timeout, LONGEST_TIMEOUT, self.leeway / 30))
         if retries:
             self._shortest = max(SHORTEST_TIMEOUT, self._shortest / 4)
             # The reply may answer any of the tries, so it only nudges the estimate.
             self._round_trips[kind] = 1.1 * (usual or TRUSTING_TIMEOUT / 10)
-            if self._on_retry:
+            if self._on_retry and not self.leeway:  # a slow hook is no fault of the link
                 self._on_retry(retries)
         else:
             seconds = time.monotonic() - started

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lexibot.experiment import Game, digest_of
+from lexicore.endings import ABANDONED, CAPPED, GOAL, LOST
 from lexicore.lexicon import Lexicon
-from lexicore.world import GOAL, LOST
+
+ENDINGS = {GOAL: "goal", LOST: "lost", CAPPED: "capped", ABANDONED: "abandoned"}
 
 
 class LexiconExchange(NamedTuple):
@@ -44,7 +46,7 @@ class Round(NamedTuple):
     exchanges: int
     successes: int  # exchanges understood; in `oneway`, 1 if the trial reached the goal
     efficiency: float
-    ending: str  # of a trial: goal, lost or capped
+    ending: str  # of a trial: goal, lost, capped or abandoned
     time: float
 
 
@@ -102,7 +104,7 @@ def score_round(game: Game, exchanges: Sequence[Any], ending: int = 0) -> Round:
     if isinstance(game, Lexicon):
         successes, how = sum(row.guess == row.meaning for row in exchanges), ""
     else:
-        successes, how = int(ending == GOAL), {GOAL: "goal", LOST: "lost"}.get(ending, "capped")
+        successes, how = int(ending == GOAL), ENDINGS.get(ending, "capped")
     efficiency = game.right() / game.chances()
     return Round(game.rounds - 1, len(exchanges), successes, efficiency, how, time.time())
 

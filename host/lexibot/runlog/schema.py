@@ -29,6 +29,8 @@ def schema(game: str) -> str:
         CREATE TABLE history (robot INTEGER, rounds INTEGER, cells BLOB,
             PRIMARY KEY (robot, rounds));
         CREATE TABLE final_tables (robot INTEGER PRIMARY KEY, cells BLOB);
+        -- In a physical world: what preceded each move of the trial in progress
+        CREATE TABLE noted_steps (state INTEGER, reward INTEGER);
         -- All state after the last round, for `resume`; the game's own is robot -1
         CREATE TABLE checkpoint (robot INTEGER PRIMARY KEY, state BLOB);
     """

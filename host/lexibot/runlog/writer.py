@@ -107,7 +107,19 @@ class LogWriter:
             _insert(database, "rounds", [played])
             _insert(database, "latencies", [(played.round, p, *x) for p, x in enumerate(latencies)])
             _insert(database, "faults", faults)
+            database.execute("DELETE FROM noted_steps")
             self._save_state(database, game)
+
+    def note_step(self, state: int, reward: int) -> None:
+        """A move is about to be made. The note outlasts even a power cut."""
+        with self._transaction() as database:
+            database.execute("PRAGMA synchronous = FULL")
+            _insert(database, "noted_steps", [(state, reward)])
+
+    def noted_steps(self) -> list[tuple[int, int]]:
+        """Those since the last round; a resumed run may find some."""
+        with self._transaction() as database:
+            return database.execute("SELECT * FROM noted_steps ORDER BY rowid").fetchall()
 
     def add_faults(self, faults: Sequence[Fault]) -> None:
         with self._transaction() as database:

@@ -17,6 +17,7 @@ from lexibot.simulator.bridge import handle, unwrap
 from lexibot.simulator.compiler import compiled
 from lexibot.simulator.layout import Image
 from lexibot.simulator.records import Records, record_type
+from lexibot.worlds import check_simulable
 
 MAX_JOBS = 1024
 BATCH_SECONDS = 0.05
@@ -45,6 +46,7 @@ class Engine:
 
     def __init__(self, experiment: Experiment, stop: NDArray[np.uint8] | None = None) -> None:
         """Setting `stop[0]` ends the batches in play, whose records then mean nothing."""
+        check_simulable(experiment.world)
         self.experiment = experiment
         self._game = experiment.build()
         self._entries = sum(rows * columns for rows, columns in experiment.shapes)
