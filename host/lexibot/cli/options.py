@@ -10,7 +10,7 @@ import msgspec
 from msgspec import inspect
 
 from lexibot.settings import GAMES, GameSettings
-from lexibot.validation import Declared, checked_values, declarations, settings_class, spelled
+from lexibot.validation import Declared, declarations, spelled
 from lexibot.where import Where
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -89,7 +89,11 @@ def given_where(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def given_settings(game: str, options: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
-    """The game's name, and the settings that were given."""
-    settings_class(game)
-    given = {name: value for name, value in options.items() if value != ()}
-    return game, checked_values(game, given, typed=True)
+    """The game's name, and the settings that were given: as options, or in an experiment file."""
+    from lexibot.experiment_file import resolve  # --help needs no rules or worlds
+
+    return resolve(game, given(options), typed=True)[:2]
+
+
+def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value not in (None, ())}

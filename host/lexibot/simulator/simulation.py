@@ -1,7 +1,7 @@
 """Many runs of one experiment, and their statistics."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,13 +10,18 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibot.csvfile import write_csv
-from lexibot.errors import BadInput
+from lexibot.csvfile import destination
 from lexibot.experiment import Experiment, prepare
-from lexibot.intervals import median_interval, share_interval
+from lexibot.experiment_file import DEFAULT_RUNS, checked_runs, resolve
 from lexibot.settings import Settings
-
-MAX_RUNS = 10_000_000
+from lexibot.simulator.records import (
+    Records,
+    column,
+    csv_line,
+    csv_lines,
+    field_names,
+    statistics,
+)
 
 
 @dataclass(frozen=True)
@@ -24,12 +29,11 @@ class Simulation:
     """`simulation["solved_at"]` is that column as an array, with an entry a run."""
 
     experiment: Experiment
-    records: NDArray[np.void]
+    records: Records
     seconds: float  # spent playing, without loading or compiling the code
 
-    def __getitem__(self, column: str) -> NDArray[Any]:
-        values = self.records[column]
-        return values.astype(str) if column == "digest" else values
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return column(self.records, name)
 
     @property
     def success_rate(self) -> float:
@@ -41,15 +45,7 @@ class Simulation:
         return float(np.median(self["solved_at"][self["solved"]])) if self.success_rate else None
 
     def summary(self) -> dict[str, Any]:
-        solved_at = np.sort(self["solved_at"][self["solved"]])
-        summary = {
-            "runs": len(self.records),
-            "success_rate": self.success_rate,
-            "success_interval": share_interval(len(solved_at), len(self.records)),
-            "median_solved_at": self.median_solved_at,
-            "median_interval": median_interval(solved_at) if len(solved_at) else None,
-            "mean_efficiency": float(self["efficiency"].mean()),
-            "exchanges": int(self["exchanges"].sum()),
+        summary = statistics([self.records]) | {
             "seconds": self.seconds,
             "settings": msgspec.to_builtins(self.experiment.settings),
         }
@@ -60,46 +56,33 @@ class Simulation:
     def write_csv(self, path: str | Path) -> None:
         """A row a run, with the settings."""
         settings = self.experiment.setting_columns()
-        names = self.records.dtype.names
-        assert names
-        write_csv(path, [*names, *settings], ((*row, *settings.values()) for row in self._rows()))
-
-    def _rows(self) -> Iterator[tuple[Any, ...]]:
-        for start in range(0, len(self.records), 10_000):
-            yield from plain_rows(self.records[start : start + 10_000])
-
-
-def plain_rows(records: NDArray[np.void]) -> Iterator[tuple[Any, ...]]:
-    """Records as Python values, with None where a run never got there."""
-    columns = []
-    for name in records.dtype.names or ():
-        values = (records[name].astype(str) if name == "digest" else records[name]).tolist()
-        columns.append([None if v < 0 else v for v in values] if name.endswith("_at") else values)
-    return zip(*columns, strict=True)
+        with destination(path) as file:
+            file.write(csv_line([*field_names(self.experiment.settings.game), *settings]))
+            file.writelines(csv_lines(self.records, settings.values()))
 
 
 def simulate(
-    game: str | Settings,
-    runs: int = 1000,
+    game: str | Path | Settings,
+    runs: int | None = None,
     *,
     jobs: int | None = None,
     progress: Callable[[int], None] | None = None,
     **settings: Any,
 ) -> Simulation:
-    """Play `runs` runs in the compiled simulator; run k has seed `seed` + k.
+    """Play `runs` runs, by default 1,000, in the compiled simulator; run k has seed `seed` + k.
 
+    `game` may be an experiment file, which the other arguments override.
     `progress` is called with the number of runs finished so far.
     """
+    game, settings, runs_in_file = resolve(game, settings)
     experiment = prepare(game, settings)
-    if not 1 <= runs <= MAX_RUNS:
-        raise BadInput(f"runs must be a whole number from 1 to {MAX_RUNS:,}, not {runs}")
-    seeds = experiment.seeds(runs)
+    seeds = experiment.seeds(checked_runs(runs, runs_in_file or DEFAULT_RUNS))
 
     from lexibot.simulator.engine import Engine, checked_jobs  # numba is slow to import
 
     jobs = checked_jobs(jobs)
     engine = Engine(experiment)
-    records = np.empty(runs, engine.dtype)
+    records = np.empty(len(seeds), engine.dtype)
     done = 0
     started = time.perf_counter()
     for batch in engine.batches(seeds, jobs):

@@ -17,12 +17,13 @@ from lexibot.cli import options
 def command(
     game: str, runs: int | None, jobs: int | None, out: Path | None, as_json: bool, **given: Any
 ) -> None:
-    """Play many runs in the compiled simulator. GAME is lexicon or oneway."""
+    """Play many runs in the compiled simulator. GAME is lexicon, oneway or FILE.toml."""
     from lexibot.cli.progress import progress_bar
+    from lexibot.experiment_file import DEFAULT_RUNS, checked_runs, resolve
     from lexibot.files import check_output
 
-    game, settings = options.given_settings(game, given)
-    runs = 1000 if runs is None else runs
+    game, settings, runs_in_file = resolve(game, options.given(given), typed=True)
+    runs = checked_runs(runs, runs_in_file or DEFAULT_RUNS)
     if out:
         check_output(out)
     with progress_bar("runs", runs) as progress:
