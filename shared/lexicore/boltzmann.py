@@ -4,7 +4,7 @@ from array import array
 
 from lexicore import TYPE_CHECKING, const
 from lexicore.fixed import ONE
-from lexicore.kernels import LAST_EXPONENT, boltzmann
+from lexicore.kernels import LAST_EXPONENT, boltzmann, next_random
 
 if TYPE_CHECKING:
     from lexicore.generator import Generator
@@ -32,11 +32,11 @@ class Boltzmann:
 
     def choose(self, table: "Table", row: int, sharpness: int, generator: "Generator") -> int:
         """Draw a column with weight exp(entry / T), where sharpness is 64 / T, up to COLDEST."""
-        start = table.row_start(row)
-        sums = self.sums
-        return boltzmann(
-            table.cells, start, table.columns, sharpness, self.DECAY, sums, generator.bits()
-        )
+        count = table.columns
+        if not 0 <= row < table.rows:
+            raise IndexError("no such row in the table")
+        bits = next_random(generator.state)
+        return boltzmann(table.cells, row * count, count, sharpness, self.DECAY, self.sums, bits)
 
     def cooled(self, trial: int, trials: int) -> int:
         """The sharpness for T = 0.005 ** (trial / trials), which then stays at 0.005."""

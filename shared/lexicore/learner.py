@@ -54,8 +54,9 @@ class Learner(Agent):
 
     def step(self, seen: int, reward: int) -> int:
         """Learn from the previous choice, which paid `reward`; then make the next."""
-        if self.choice != NONE and self.learning:
-            self.learn(self.seen, self.choice, reward, seen)
+        choice = self.choice
+        if choice != NONE and self.learning:
+            self.learn(self.seen, choice, reward, seen)
         choice = self.choose(seen)
         self.seen = seen
         self.choice = choice

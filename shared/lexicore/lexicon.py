@@ -51,7 +51,7 @@ class Lexicon(Game):
             self.commit()
 
     def commit(self) -> None:
-        self.schedule.shuffle(self.committed_signals)
+        self.schedule.generator.permute(self.committed_signals)
         for place in range(self.committed):
             player = self.team[place]
             player.learning = 0

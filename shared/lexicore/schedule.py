@@ -51,8 +51,8 @@ class Schedule:
         robots = len(self.seats)
         # Robots may change seats only where every seat has the same neighbours.
         if 2 * len(self.firsts) == robots * (robots - 1):
-            self.shuffle(self.seats)
-        self.shuffle(self.wave_order)
+            self.generator.permute(self.seats)
+        self.generator.permute(self.wave_order)
         act = 0
         for i in range(len(self.wave_order)):
             wave = self.wave_order[i]
@@ -66,10 +66,3 @@ class Schedule:
         speaker = first + (second - first) * self.generator.below(2)
         self.speakers[act] = speaker
         self.listeners[act] = first + second - speaker
-
-    def shuffle(self, values: "array[int]") -> None:
-        """Fill with a permutation that owes nothing to the one before."""
-        for i in range(len(values)):
-            other = self.generator.below(i + 1)
-            values[i] = values[other]
-            values[other] = i

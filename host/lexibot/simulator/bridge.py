@@ -31,9 +31,13 @@ from numba.extending import (
 )
 
 from lexibot.simulator.layout import VARYING, WORD, Field, Layout, signature
+from lexibot.simulator.pipelines import Inlined
+from lexicore import kernels
 
 _INTEGER = ir.IntType(8 * WORD)
 _LAYOUTS: dict[str, Layout] = {}
+# numba's integers have 64 bits, of which a vector holds half as many.
+_NARROW: dict[object, tuple[str, ...]] = {kernels.sole_best: ("first", "last", "early", "late")}
 
 
 class Instance(types.Type):
@@ -65,6 +69,8 @@ def _options(function: Callable[..., Any]) -> dict[str, Any]:
         # The core's indices are proven by its tests; those of a user's rule are checked.
         "boundscheck": not function.__module__.startswith("lexicore"),
         "forceinline": True,
+        "pipeline_class": Inlined,
+        "locals": dict.fromkeys(_NARROW.get(function, ()), types.int32),
         "error_model": "numpy",
         "no_cpython_wrapper": True,
         "no_cfunc_wrapper": True,

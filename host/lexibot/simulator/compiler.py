@@ -12,6 +12,8 @@ import numba
 
 import lexicore
 from lexibot.simulator.layout import Layout, signature
+from lexibot.simulator.pipelines import Unrolled, Vectorised
+from lexicore.kernels import SHORT_LINE
 
 
 @cache
@@ -28,4 +30,12 @@ def compiled(function: Callable[..., None], layout: Layout) -> Any:
     copy = FunctionType(function.__code__, function.__globals__)
     # numba's cache watches only the function's own file, but keeps each name apart.
     copy.__qualname__ = f"{function.__name__}_{signature(layout)}_{_sources_hash()}"
-    return numba.njit(copy, cache=True, nogil=True, error_model="numpy", _nrt=False)
+    pipeline = Vectorised if _longest_line(layout) > SHORT_LINE else Unrolled
+    return numba.njit(
+        copy, cache=True, nogil=True, error_model="numpy", pipeline_class=pipeline, _nrt=False
+    )
+
+
+def _longest_line(layout: Layout) -> int:
+    inner = [_longest_line(field.item) for field in layout.fields if isinstance(field.item, Layout)]
+    return max([0, *inner, *(size for _, size in layout.constants)])

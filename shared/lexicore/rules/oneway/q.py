@@ -33,8 +33,9 @@ class Rule(Learner):
             self.sharpness = self.boltzmann.cooled(self.trials, cooling)
 
     def choose(self, seen: int) -> int:
-        if self.sharpness:
-            return self.boltzmann.choose(self.table, seen, self.sharpness, self.generator)
+        sharpness = self.sharpness
+        if sharpness:
+            return self.boltzmann.choose(self.table, seen, sharpness, self.generator)
         return self.table.best_in_row(seen, self.generator)
 
     def learn(self, seen: int, choice: int, reward: int, following: int) -> None:

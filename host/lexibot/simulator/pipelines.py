@@ -1,0 +1,59 @@
+"""Has LLVM optimise a whole run at once.
+
+Left alone, numba optimises each function before inlining it. A loop over a row is then shaped for
+an unknown length, and stays so once the length is known; and every level of calls compiles again
+all that lies beneath it.
+"""
+
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class _InlinedLibrary(JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_specific(self) -> None:
+        self._finalized = True
+        self._get_module_for_linking()  # keeps a copy for the callers
+        for function in self.get_defined_functions():
+            function.linkage = "available_externally"  # so no machine code is made
+        super()._finalize_specific()
+
+
+class _UnrolledLibrary(JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        self.optimise(vectorise=False)
+
+    def optimise(self, *, vectorise: bool) -> None:
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_vectorization = vectorise
+        tuning.loop_unrolling = not vectorise  # which would come first, and leave no loop
+        tuning.loop_interleaving = tuning.slp_vectorization = False
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+class _VectorisedLibrary(_UnrolledLibrary):
+    def _optimize_final_module(self) -> None:
+        self.optimise(vectorise=True)
+        self.optimise(vectorise=False)
+
+
+def _pipeline(library: type) -> type:
+    class Pipeline(Compiler):
+        def define_pipelines(self) -> Any:
+            state = self.state
+            state.library = library(state.targetctx.codegen(), state.func_id.func_qualname)
+            state.library.enable_object_caching()
+            return super().define_pipelines()
+
+    return Pipeline
+
+
+Inlined = _pipeline(_InlinedLibrary)  # for what a run calls
+Unrolled = _pipeline(_UnrolledLibrary)  # for a run with short rows
+Vectorised = _pipeline(_VectorisedLibrary)  # for one with long rows
