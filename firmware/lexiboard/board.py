@@ -17,6 +17,7 @@ class Board(Robot):
         super().__init__(settings.get("name", "").encode())
         self.build = settings.get("build", "")
         self.description = b""
+        self.radio: dict[str, object] = {}  # how its radio fares, if it has one
         self.led = Led(settings.get("led"))
         self.program = None
         if "program.py" in os.listdir():
@@ -51,6 +52,7 @@ class Board(Robot):
             "machine": getattr(sys.implementation, "_machine", sys.platform),
             "micropython": ".".join(str(part) for part in sys.implementation.version[:3]),
             "build": self.build,
+            "radio": self.radio,
             "tables": storage.summary(),
             "program": self.program and self.program.describe(),
         }

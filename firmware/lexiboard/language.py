@@ -22,7 +22,7 @@ class Language:
     def signal_for(self, meaning: int) -> "int | None":
         """The word for a meaning or, in the sender of `oneway`, for a state."""
         self.require("player", "sender")
-        choose = self.agent.signal_for if self.role == "player" else self.agent.policy
+        choose = self.agent.signal_for if self.role == "player" else self.policy
         return _look_up(choose, meaning, self.agent.table.rows)
 
     def meaning_of(self, signal: int) -> "int | None":
@@ -32,7 +32,16 @@ class Language:
     def action_for(self, signal: int) -> "int | None":
         """What the receiver of `oneway` does on hearing the signal."""
         self.require("receiver")
-        return _look_up(self.agent.policy, signal, self.agent.table.rows)
+        return _look_up(self.policy, signal, self.agent.table.rows)
+
+    def policy(self, seen: int) -> int:
+        """Equally good ways tie, so take the first, unless the robot has ruled out none."""
+        choice: int = self.agent.policy(seen)
+        if choice != NONE:
+            return choice
+        table = self.agent.table
+        row = [table.get(seen, column) for column in range(table.columns)]
+        return NONE if min(row) == max(row) else row.index(max(row))
 
     def require(self, *roles: str) -> None:
         if self.role not in roles:

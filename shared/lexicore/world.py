@@ -73,12 +73,13 @@ class TableWorld:
         """In how many of them the greedy policies take a step towards it."""
         count = 0
         for state in range(self.states):
-            following = self.guided(sender, receiver, state)
-            if following >= 0:
-                count += 0 < self.distances[following] < self.distances[state]
-            else:
-                count += following == GOAL
+            count += self.nearer(self.guided(sender, receiver, state), state)
         return count
+
+    def nearer(self, following: int, state: int) -> bool:
+        if following < 0:
+            return following == GOAL
+        return 0 < self.distances[following] < self.distances[state]
 
 
 def _distances(actions: int, moves: "list[int]") -> "list[int]":

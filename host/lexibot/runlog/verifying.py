@@ -10,8 +10,11 @@ from lexibot.coordinator.rounds import play_acts, play_trial, through
 from lexibot.errors import LexibotError
 from lexibot.experiment import Game
 from lexibot.runlog.reader import RunLog
-from lexibot.runlog.rows import Exchange, Round, outcome_of, score_round
+from lexibot.runlog.rows import ENDINGS, Exchange, Round, outcome_of, score_round
+from lexibot.worlds.live import LiveWorld, Observation, Replay
+from lexicore.fixed import ONE
 from lexicore.lexicon import Lexicon
+from lexicore.oneway import Oneway
 
 
 class Mismatch(LexibotError):
@@ -26,7 +29,10 @@ class Verified:
 
 
 def verify(log: str | Path) -> Verified:
-    """Raise Mismatch at the first exchange, round, table or result that the replay lacks."""
+    """Raise Mismatch at the first exchange, round, table or result that the replay lacks.
+
+    A world that is no table is not run again: the states and rewards in the log stand in for it.
+    """
     with RunLog(log) as stored:
         game = stored.experiment.build()
         game.start(stored.experiment.settings.seed)
@@ -40,10 +46,16 @@ def verify(log: str | Path) -> Verified:
         for found in stored.rounds():
             compare("its length", "one more round", "the end" if game.over() else "one more round")
             before = game.exchanges
+            exchanges = list(islice(logged, max(0, found.exchanges)))
+            if isinstance(game, Oneway) and isinstance(game.world, LiveWorld):
+                reports = _reports(game.world, exchanges, found.ending)
+                if reports is None:
+                    raise Mismatch(f"{log} holds a trial that no world can give: {found.round}")
+                game.world.source = Replay(reports)
             played, rows = _replay_round(game)
-            pairs = zip_longest(islice(logged, len(rows)), rows)
-            for number, (row, replayed) in enumerate(pairs, before):
-                compare(f"exchange {number}", row and row[:-2], replayed[:-2])  # without times
+            pairs = zip_longest(exchanges, rows)
+            for number, (row, replayed) in enumerate(pairs, before):  # without their times
+                compare(f"exchange {number}", row and row[:-2], replayed and replayed[:-2])
             compare(f"round {played.round}", found[:-1], played[:-1])
             tables = [agent.table.cells for agent in game.agents()]
             compare(f"the tables of round {played.round}", stored.cells_after(game.rounds), tables)
@@ -55,6 +67,18 @@ def verify(log: str | Path) -> Verified:
         compare("the final tables", stored.final_cells(), tables)
         compare("the result", stored.outcome, outcome_of(game, [bytes(t) for t in tables]))
         return Verified(game.rounds, game.exchanges, stored.outcome.digest)
+
+
+def _reports(world: LiveWorld, steps: Sequence[Any], ending: str) -> list[Observation] | None:
+    """What the world reported in a logged trial; None if that is out of range."""
+    states, rewards = [step.state for step in steps], [step.reward for step in steps]
+    ends = [code for code, name in ENDINGS.items() if name == ending]
+    possible = all(state in range(world.states) for state in states) and all(
+        reward in range(-ONE, ONE + 1) for reward in rewards
+    )
+    if not (steps and ends and possible):
+        return None
+    return list(zip([*states, *ends], [0, *rewards], strict=True))
 
 
 def _replay_round(game: Game) -> tuple[Round, Sequence[Exchange]]:

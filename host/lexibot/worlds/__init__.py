@@ -82,7 +82,3 @@ def check_simulable(world: Described | None) -> None:
             f"the world {world.origin} cannot be simulated, since {reason};"
             " for many runs, use `lexibot run --runs N`"
         )
-
-
-def describe_world(settings: Oneway) -> WorldTable:
-    return WorldTable.of(SIZED[settings.world](settings.states or 8))

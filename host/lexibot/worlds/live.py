@@ -1,12 +1,13 @@
 """A world that no table describes: it is known only by what it reports, move by move."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable
 from typing import Protocol
 
 from lexibot.errors import LexibotError
+from lexicore.branching import mark_greedy
 from lexicore.endings import ABANDONED, GOAL
-from lexicore.fixed import NONE
 from lexicore.generator import Generator
 from lexicore.learner import Learner
 
@@ -38,7 +39,7 @@ class Replay:
 class LiveWorld:
     """Scores the language by its recent trials, since the policies cannot be tried on a table.
 
-    Robots that wander reach the goal too. So a trial counts only if each of its actions is the
+    Robots that wander reach the goal too. So a trial counts only if each of its actions is
     one that the greedy policies give.
     """
 
@@ -52,7 +53,7 @@ class LiveWorld:
         self.state = 0
         self.reward = 0
         self.recent = array("h", [0] * RECENT_TRIALS)  # 1 for each trial that counted
-        self._steps: set[tuple[int, int]] = set()  # this trial's states, with their actions
+        self._steps: Counter[tuple[int, int]] = Counter()  # of this trial: state and action
 
     def begin(self) -> int:
         self._steps.clear()
@@ -64,18 +65,26 @@ class LiveWorld:
         return self.state
 
     def move(self, action: int) -> int:
-        self._steps.add((self.state, action))
+        self._steps[self.state, action] += 1
         self.state, self.reward = self.source.move(action)
         return self.state
 
     def solved_by(self, sender: Learner, receiver: Learner) -> bool:
         if self.state != ABANDONED:
-            guided = self.state == GOAL and all(
-                (signal := sender.policy(state)) != NONE and receiver.policy(signal) == action
-                for state, action in self._steps
-            )
+            guided = self.state == GOAL and self._followed(sender, receiver)
             self.recent[:] = array("h", [*self.recent[1:], guided])
         return all(self.recent)
+
+    def _followed(self, sender: Learner, receiver: Learner) -> bool:
+        marks = array("h", [0] * self.actions)
+        visits = Counter(state for state, _ in self._steps.elements())
+        for state, action in self._steps:
+            mark_greedy(sender, receiver, state, marks)
+            # A tie between good ways rules some action out, and does not lead back to itself.
+            wandering = all(marks) or (sum(marks) > 1 and visits[state] > 1)
+            if wandering or not marks[action]:
+                return False
+        return True
 
     def chances(self) -> int:
         return RECENT_TRIALS

@@ -3,6 +3,7 @@
 import msgspec
 
 from lexibot.errors import BadInput
+from lexicore.branching import BranchingWorld
 from lexicore.world import TableWorld
 
 
@@ -13,17 +14,21 @@ class WorldTable(msgspec.Struct, frozen=True, tag="table"):
     moves: list[int]
     rewards: list[int]
     starts: list[int]
+    ties: bool = True  # whether a tie between good choices counts as right
 
     @classmethod
     def of(cls, world: TableWorld) -> "WorldTable":
-        return cls(world.actions, list(world.moves), list(world.rewards), list(world.starts))
+        """A built-in world has one right action a state, and any tie counts as wrong."""
+        moves, rewards, starts = map(list, (world.moves, world.rewards, world.starts))
+        return cls(world.actions, moves, rewards, starts, ties=False)
 
     @property
     def states(self) -> int:
         return len(self.moves) // self.actions
 
     def build(self) -> TableWorld:
-        return TableWorld(self.actions, self.moves, self.rewards, self.starts)
+        kind = BranchingWorld if self.ties else TableWorld
+        return kind(self.actions, self.moves, self.rewards, self.starts)
 
     def check_solvable(self, name: str) -> None:
         distances = self.build().distances
