@@ -157,12 +157,12 @@ def _notify(reason: str) -> None:
 
 
 def _check_resolution(settings: Oneway, steps: int) -> None:
-    """Rounded updates stall near 0, so a value discounted below that level is lost."""
+    """Near 0 an update is smaller than its rounding, so a value discounted that far is lost."""
     alpha, gamma = settings.alpha, settings.gamma
     assert alpha is not None and gamma is not None  # noqa: PT018
-    stall = 0.5 / (alpha * (1 - gamma))
-    if gamma ** (steps - 1) * ONE < stall:
-        reach = next(n for n in range(steps) if gamma**n * ONE < stall)
+    floor = 0.5 / (alpha * (1 - gamma))
+    if gamma ** (steps - 1) * ONE < floor:
+        reach = next(n for n in range(steps) if gamma**n * ONE < floor)
         raise BadInput(
             f"with alpha {alpha:g} and gamma {gamma:g}, 16-bit Q-values separate only up to {reach}"
             f" steps from the goal, and this world has {steps}; raise alpha or gamma,"

@@ -6,6 +6,7 @@ from lexicore.fixed import NONE, ONE
 from lexicore.learner import Learner
 
 GREEDY = const(-1)  # in place of a number of cooling trials
+_GOLDEN = const(20251)  # 0.618 of UNIT: its multiples spread evenly
 
 
 class Rule(Learner):
@@ -20,9 +21,11 @@ class Rule(Learner):
         self.then_greedy = 0
         self.boltzmann = Boltzmann(outputs)
         self.sharpness = 0  # greedy
+        self.rounding = 0
 
     def reset(self) -> None:
         self.table.fill(ONE)
+        self.rounding = 0
         self.trial_ended()
 
     def trial_ended(self) -> None:
@@ -43,4 +46,6 @@ class Rule(Learner):
         target = reward
         if following != NONE:
             target += (table.row_maximum(following) * self.gamma + 16384) >> 15
-        table.approach(seen, choice, target, self.alpha)
+        # Any fixed rounding frees stuck pairs that the paper's floating point leaves stuck.
+        self.rounding = rounding = (self.rounding + _GOLDEN) & 0x7FFF
+        table.approach(seen, choice, target, self.alpha, rounding)
