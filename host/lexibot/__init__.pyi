@@ -1,3 +1,4 @@
+from .benches.radio import RadioBench as RadioBench
 from .boards.flashing import Flashed as Flashed
 from .boards.flashing import FlashFailed as FlashFailed
 from .boards.flashing import flash as flash
@@ -21,6 +22,9 @@ from .errors import Notice as Notice
 from .interpreter import find_micropython as find_micropython
 from .loading import LoadedRun as LoadedRun
 from .loading import load as load
+from .radio.listening import Heard as Heard
+from .radio.listening import listen as listen
+from .radio.provisioning import RadioSetup as RadioSetup
 from .reports.run_report import report as report
 from .reproduction.findings import Reproduction as Reproduction
 from .reproduction.reproducing import reproduce as reproduce
@@ -31,5 +35,6 @@ from .settings import Lexicon as Lexicon
 from .settings import Oneway as Oneway
 from .simulator.simulation import Simulation as Simulation
 from .simulator.simulation import simulate as simulate
+from .where import Where as Where
 
 __version__: str

@@ -54,7 +54,7 @@ def run(
     """Play one run over the wire protocol, and log it: by default in a new file under runs/.
 
     `game` may be an experiment file, which `options` override.
-    `options` are the game's settings, and the fields of `Where`: `on`, `port`, `robot`, `wait`.
+    `options` are the game's settings, and the fields of `Where`, such as `on` and `port`.
     Pass a `bench` to reach robots in a way of your own.
     """
     with seated(game, options, bench) as (experiment, where, bench):

@@ -103,7 +103,7 @@ class Connection:
                 f"the robot on {self.link.address} speaks protocol {reply[0]}, and this Lexibot"
                 f" speaks {m.PROTOCOL}; run `lexibot flash`"
             )
-        return _printable(reply[1:])
+        return printable(reply[1:])
 
     def describe(self) -> dict[str, Any]:
         about: dict[str, Any] = json.loads(self.read_text(m.DESCRIBE) or "{}")
@@ -113,9 +113,9 @@ class Connection:
         text = chunk = self.ask(kind, pack_values("<H", 0))
         while len(chunk) == MAX_PAYLOAD and len(text) < 4096:
             text += (chunk := self.ask(kind, pack_values("<H", len(text))))
-        return _printable(text)
+        return printable(text)
 
 
-def _printable(data: bytes) -> str:
+def printable(data: bytes) -> str:
     """What a robot says is shown on terminals, which would act on control characters."""
     return "".join(c if c.isprintable() else " " for c in data.decode(errors="replace"))
