@@ -35,6 +35,9 @@ from .settings import Lexicon as Lexicon
 from .settings import Oneway as Oneway
 from .simulator.simulation import Simulation as Simulation
 from .simulator.simulation import simulate as simulate
+from .sweeps.results import Sweep as Sweep
+from .sweeps.robots import replay as replay
+from .sweeps.sweeping import sweep as sweep
 from .where import Where as Where
 
 __version__: str
