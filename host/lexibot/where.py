@@ -16,6 +16,16 @@ class Where(Struct, frozen=True, kw_only=True):
     ] = None
     port: Annotated[tuple[str, ...], about("A board's serial port; once for each robot")] = ()
     robot: Annotated[tuple[str, ...], about("Pick this robot; repeat it, sender first")] = ()
+    program: Annotated[str | None, about("Try this robot program, on micropython")] = None
     wait: Annotated[
         float, Meta(ge=0, le=86_400), about("Seconds to wait for a lost robot before stopping")
     ] = 60.0
+    link: Annotated[
+        Literal["serial", "udp", "gateway"] | None,
+        about("How to reach MicroPython processes (serial) or a radio team (as it was flashed)"),
+    ] = None
+    team: Annotated[str | None, about("On radio, the team whose key to use")] = None
+    address: Annotated[
+        tuple[str, ...], about("On Wi-Fi, call HOST[:PORT] in place of the whole network")
+    ] = ()
+    gateway: Annotated[str | None, about("The gateway's serial port, if it is not found")] = None

@@ -15,6 +15,7 @@ from lexibot.firmware import firmware_sources
 from lexibot.interpreter import find_micropython
 from lexibot.links import Link
 from lexibot.links.serial import SerialLink
+from lexibot.programs import read_program
 
 MAX_PROCESSES = 100  # each takes six file descriptors, and pyserial cannot use those past 1,023
 
@@ -44,7 +45,7 @@ class RobotProcess:
             stdout=board_end,
             stderr=board_end,
             cwd=home,
-            env={**os.environ, "MICROPYPATH": f"{firmware}:.frozen"},
+            env={**os.environ, "MICROPYPATH": f"{firmware}:.:.frozen"},
             start_new_session=True,  # Ctrl-C is for the host, which then stops the robots
         )
         os.close(board_end)
@@ -58,10 +59,11 @@ class RobotProcess:
 class ProcessBench:
     concurrent = True
 
-    def __init__(self) -> None:
+    def __init__(self, program: str | None = None) -> None:
+        self._own_files = {"program.py": read_program(program)} if program else {}
         self._folder = tempfile.TemporaryDirectory(prefix="lexibot-")
-        self._firmware = Path(self._folder.name, "firmware")
-        self._robots: dict[str, RobotProcess] = {}
+        self.firmware = Path(self._folder.name, "firmware")
+        self.robots: dict[str, RobotProcess] = {}
         self._links: dict[str, Link] = {}
 
     def present(self) -> None:
@@ -70,24 +72,37 @@ class ProcessBench:
     def connect(self, experiment: Experiment) -> list[Reached]:
         if experiment.settings.robots > MAX_PROCESSES:
             raise BadInput(f"on micropython, robots must be from 2 to {MAX_PROCESSES}")
-        write_firmware(self._firmware, firmware_sources(experiment.rule))
-        return [Reached(name, self.find(name)) for name in made_up_names(experiment)]
+        write_firmware(self.firmware, firmware_sources(experiment.rule))
+        names = made_up_names(experiment)
+        for name in names:
+            self.start(name)
+        return [Reached(name, self.reach(name)) for name in names]
 
     def find(self, name: str) -> Link:
         """A process that stopped answering is replaced, as a board would be reset."""
+        self.start(name)
+        return self.reach(name)
+
+    def start(self, name: str) -> None:
         self._stop(name)
         home = Path(self._folder.name, name)
-        self._robots[name] = RobotProcess(self._firmware, home, {"name": name})
-        self._links[name] = SerialLink(self._robots[name].port)
+        write_firmware(home, self._own_files)
+        self.robots[name] = RobotProcess(self.firmware, home, self.configure(name))
+
+    def configure(self, name: str) -> dict[str, Any]:
+        return {"name": name}
+
+    def reach(self, name: str) -> Link:
+        self._links[name] = SerialLink(self.robots[name].port)
         return self._links[name]
 
     def close(self) -> None:
-        for name in list(self._robots):
+        for name in list(self.robots):
             self._stop(name)
         self._folder.cleanup()
 
     def _stop(self, name: str) -> None:
         if name in self._links:
             self._links.pop(name).close()
-        if name in self._robots:
-            self._robots.pop(name).stop()
+        if name in self.robots:
+            self.robots.pop(name).stop()

@@ -1,5 +1,7 @@
 """A round of `lexicon` on robots."""
 
+from lexibot.benches import OnAir
+from lexibot.coordinator.direct_acts import DirectActs
 from lexibot.coordinator.rounds import OnExchange, play_acts, through
 from lexibot.coordinator.team import Team
 from lexibot.runlog.rows import LexiconExchange, Round, score_round
@@ -13,7 +15,9 @@ def lexicon_round(
     game.open_round()
     team.enrol()
     players = [RemotePlayer(seat.ask, game.team[0].meanings) for seat in team.seats]
-    exchanges = play_acts(game, through(players), team.together, on_exchange)
+    bench = team.bench
+    play_act = DirectActs(team.seats, bench) if isinstance(bench, OnAir) else through(players)
+    exchanges = play_acts(game, play_act, team.together, on_exchange)
     team.together(RemotePlayer.check, players)
     game.close_round()
     return score_round(game, exchanges), exchanges

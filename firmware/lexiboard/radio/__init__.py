@@ -1,0 +1,71 @@
+"""Playing over a radio. A wired board never imports this package."""
+
+from time import ticks_diff, ticks_ms
+
+from lexicore import TYPE_CHECKING, const
+
+if TYPE_CHECKING:
+    from typing import Any, Protocol
+
+    from lexiboard.board import Board
+    from lexiboard.usb import UsbLink
+
+    class Radio(Protocol):
+        """Made as `Radio(settings)`. It may lose, repeat, reorder and damage packets."""
+
+        def send(self, address: bytes, packet: bytes) -> None:
+            """Send up to 73 bytes; to all in range if the address is empty."""
+
+        def receive(self, timeout_ms: int) -> "tuple[bytes, bytes] | None":
+            """The sender's address, of 1 to 8 bytes, and its packet; None if the time runs out."""
+
+
+_IDLE_MS = const(20)  # an ESP32's serial buffer fills in 22 ms
+_ATTENTIVE_MS = const(1000)
+_BYTES_AT_ONCE = const(256)  # so that a flood on the cable cannot silence the radio
+
+
+def serve_radio(board: "Board", usb: "UsbLink", cable: "Any", settings: "dict[str, Any]") -> None:
+    """Serve the radio and the cable. Returns if the port closes, or the radio cannot start."""
+    board.radio = {"gateway": bool(settings.get("gateway")), "started": False}
+    try:
+        radio = __import__(settings["module"], None, None, ("Radio",)).Radio(settings)
+        role = _role(board, usb, radio, settings)
+    except Exception as error:  # the cable must still answer, to say what is wrong
+        board.radio["problem"] = type(error).__name__ + ": " + str(error)
+        return
+    board.radio["started"] = True
+    used_at = ticks_ms()
+    while True:
+        # Radios and the cable share no way to wait, so the wait is short while the cable is in use.
+        attentive = 0 <= ticks_diff(ticks_ms(), used_at) < _ATTENTIVE_MS
+        busy = role.step(1 if attentive else _IDLE_MS)
+        if board.program and not (busy or attentive):
+            board.program.tick()
+        board.radio["problem"] = getattr(radio, "problem", "")
+        for _ in range(_BYTES_AT_ONCE):
+            if not cable.poll(0):
+                break
+            if not usb.serve_byte():
+                return
+            role.overhear(usb.byte[0])
+            used_at = ticks_ms()
+
+
+def _role(board: "Board", usb: "UsbLink", radio: "Radio", settings: "dict[str, Any]") -> "Any":
+    if settings.get("gateway"):
+        from lexiboard.radio.gateway import Gateway
+
+        return Gateway(radio, usb.output)
+
+    from lexiboard.radio.air import Air
+
+    air = Air(radio, settings["key"], board.name)
+    if settings.get("hostless"):
+        from lexiboard.radio.hostless import Hostless
+
+        return Hostless(board, air, settings["hostless"])
+
+    from lexiboard.radio.node import Node
+
+    return Node(board, air)

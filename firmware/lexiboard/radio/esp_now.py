@@ -1,0 +1,47 @@
+"""ESP-NOW: ESP32s reach each other with no access point. An address is a MAC."""
+
+import espnow
+import network
+
+from lexicore import TYPE_CHECKING, const
+
+if TYPE_CHECKING:
+    from typing import Any
+
+_BROADCAST = b"\xff" * 6
+_MAX_PEERS = const(20)
+_BUFFER_BYTES = const(8192)  # the default holds two packets, and a whole team answers one call
+
+
+class Radio:
+    def __init__(self, settings: "dict[str, Any]") -> None:
+        station = network.WLAN(network.STA_IF)
+        station.active(True)
+        # An access point, joined by boot.py say, moves the channel and turns power saving on.
+        station.disconnect()
+        station.config(channel=settings["channel"])
+        station.config(pm=station.PM_NONE)
+        self.driver = espnow.ESPNow()
+        self.driver.active(False)  # forgets all peers; the buffer is sized as it starts
+        self.driver.config(rxbuf=_BUFFER_BYTES)
+        self.driver.active(True)
+        self.peers: list[bytes] = []  # the longest unused first
+
+    def send(self, address: bytes, packet: bytes) -> None:
+        """The driver sends only to a few registered peers, so they take turns."""
+        mac = address or _BROADCAST
+        if mac in self.peers:
+            self.peers.remove(mac)
+        else:
+            if len(self.peers) == _MAX_PEERS:
+                self.driver.del_peer(self.peers.pop(0))
+            self.driver.add_peer(mac)
+        self.peers.append(mac)
+        self.driver.send(mac, packet, False)  # its acknowledgement would prove nothing
+
+    def receive(self, timeout_ms: int) -> "tuple[bytes, bytes] | None":
+        try:
+            mac, packet = self.driver.irecv(timeout_ms)
+        except ValueError:  # "buffer error"
+            return None
+        return (bytes(mac), bytes(packet)) if mac and packet else None

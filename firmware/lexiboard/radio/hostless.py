@@ -1,0 +1,157 @@
+"""A robot with no host: it finds its team, and speaks to one of them now and then.
+
+A robot is settled once it has been understood throughout several acts in a row. It then learns
+nothing from a robot that is not, so a latecomer takes up the team's language and cannot upset it.
+"""
+
+from binascii import crc32
+from os import urandom
+from random import choice, randrange, seed
+from struct import pack, unpack
+from time import ticks_add, ticks_diff, ticks_ms
+
+from lexiboard import storage
+from lexiboard.radio.node import Node
+from lexiboard.radio.visit import Visit
+from lexicore import TYPE_CHECKING, const
+from lexicore import messages as m
+from lexicore import radio_messages as r
+from lexicore.channel import Channel
+from lexicore.frames import HEADER
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from lexiboard.board import Board
+    from lexiboard.radio.air import Air
+
+_SETTLING_ACTS = const(8)
+_PAUSE_MS = const(60)  # between acts, on average; random, so that robots fall out of step
+_SETTLED_PAUSE_MS = const(500)
+_LONELY_CALL_SECONDS = const(1)
+_CALL_SECONDS = const(5)
+_GUEST_SECONDS = const(3)  # longer than a speaker keeps trying
+_HOOK_SECONDS = const(10)  # for a robot to show a success
+_LONGEST_SAVE_PAUSE = const(3600)  # seconds; 100,000 erases then take eleven years
+
+
+class Hostless(Node):
+    def __init__(self, board: "Board", air: "Air", game: "dict[str, Any]") -> None:
+        super().__init__(board, air)
+        self.names = game["names"]
+        self.problem = ""
+        self.leeway = _HOOK_SECONDS if board.program else 0
+        shape = game["rule"], game["meanings"], game["signals"]
+        # Robots that were flashed for different games do not admit each other.
+        pointing = game["integers"]["pointing"]
+        self.ticket = self.terms = pack("<I", crc32(repr(shape + (pointing,)).encode()))
+        self.neighbours: list[bytes] = []
+        self.streak = 0
+        self.saved: list[int] | None = None  # what the tables in flash say
+        self.call_at = self.save_at = self.guest_until = 0  # by the air's seconds
+        self.save_pause = 1
+        self.speak_at = ticks_ms()
+        chance = unpack("<I", urandom(4))[0] >> 2
+        seed(chance)
+
+        board.set_up(*shape)
+        kept = storage.summary() or {}
+        remembers = (kept.get("rule"), kept.get("rows"), kept.get("columns")) == shape
+        if remembers:
+            board.adopt(storage.load())
+        self.player = board.agent
+        for name, value in game["integers"].items():
+            setattr(self.player, name, value)
+        if remembers:
+            self.streak, self.saved = _SETTLING_ACTS, self.vocabulary()["says"]
+        else:
+            self.player.start(chance, 0)
+
+    def met(self, address: bytes) -> None:
+        if address not in self.neighbours:
+            self.neighbours.append(address)
+
+    def missed(self, address: bytes) -> None:
+        if address in self.neighbours:
+            self.neighbours.remove(address)
+
+    def settled(self) -> bool:
+        return self.streak >= _SETTLING_ACTS
+
+    def facing(self, settled: int) -> None:
+        if self.free():
+            self.player.learning = int(settled or not self.settled())
+
+    def free(self) -> bool:
+        """A host that sets the robot up, by radio or by cable, has it until it reboots."""
+        return self.board.agent is self.player
+
+    def step(self, timeout_ms: int) -> bool:
+        if not self.free() and self.ticket == self.terms:
+            self.ticket = self.guest = b""
+        busy = super().step(timeout_ms)
+        if not self.free():
+            return busy
+        if self.air.seconds >= self.call_at:
+            self.air.call()
+            pause = _CALL_SECONDS if self.neighbours else _LONELY_CALL_SECONDS
+            self.call_at = self.air.seconds + pause
+        if not self.listening() and ticks_diff(ticks_ms(), self.speak_at) >= 0:
+            if self.neighbours:
+                self.speak()
+            pause = _SETTLED_PAUSE_MS if self.settled() else _PAUSE_MS
+            self.speak_at = ticks_add(ticks_ms(), randrange(2 * pause))
+        return busy or self.listening()
+
+    def speak(self) -> None:
+        player = self.player
+        self.guest = b""
+        channel = Channel(player.signals, 0, player.pointing)
+        self.visit = visit = Visit(choice(self.neighbours), self.ticket, self.leeway, channel)
+        self.visitor.play(visit)
+        if visit.error:
+            self.problem = repr(visit.error)
+        if visit.progress == r.PLAYED and player.learning:
+            self.streak = 0 if visit.failures else min(self.streak + 1, _SETTLING_ACTS)
+        player.learning = 1
+        if self.free() and self.settled() and self.air.seconds >= self.save_at:
+            self.save()
+
+    def save(self) -> None:
+        """Only when the words have changed, since the entries go on changing for ever."""
+        says = self.vocabulary()["says"]
+        if says == self.saved:
+            return
+        self.save_at = self.air.seconds + self.save_pause
+        self.save_pause = min(4 * self.save_pause, _LONGEST_SAVE_PAUSE)
+        try:
+            storage.save(self.board.rule, self.player, self.board.state)
+            self.saved = says
+        except OSError as error:
+            self.problem = "it could not save its tables: " + repr(error)
+
+    def listening(self) -> bool:
+        return self.guest_until > self.air.seconds
+
+    def join(self, sequence: int, payload: bytes) -> bytes:
+        if self.free() and self.speaking():
+            return bytes(2)
+        if self.free() and not self.listening():
+            self.guest = b""
+        return super().join(sequence, payload)
+
+    def serve(self, request: bytearray, end: int, reply: bytearray) -> int:
+        end = super().serve(request, end, reply)
+        if self.caller == self.guest and self.free():
+            # A guest that has finished still gets its last reply again, until another is admitted.
+            if request[0] == m.CHECK:
+                self.guest_until = 0
+            elif request[0] == m.LISTEN or (request[0] == r.JOIN and reply[HEADER]):
+                self.guest_until = self.air.seconds + _GUEST_SECONDS + self.leeway
+        return end
+
+    def vocabulary(self) -> "dict[str, Any]":
+        words = super().vocabulary()
+        if self.free():
+            words.update(settled=self.settled(), names=self.names, problem=self.problem)
+        return words

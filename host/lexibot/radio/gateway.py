@@ -1,0 +1,121 @@
+"""A radio that the host borrows from a board on its cable."""
+
+import time
+from collections import deque
+from contextlib import suppress
+
+from lexibot.boards.greeting import GREETING_SECONDS, at_once, greet
+from lexibot.boards.ports import candidate_ports
+from lexibot.errors import LexibotError
+from lexibot.links import LinkLost
+from lexibot.links.connection import Connection, RobotFailed
+from lexibot.links.serial import SerialLink
+from lexicore.tunnel import RECEIPT, Unwrapper, wrap
+
+RECEIPT_SECONDS = 0.1
+MISSED_RECEIPTS = 20  # in a row; then the gateway has rebooted to its prompt, or is stuck
+BACKLOG = 256
+SEARCH_SECONDS = 1.0
+
+
+class _Cable(SerialLink):
+    """Greeted with frames, then used for lines."""
+
+    name = ""
+
+    def write_line(self, line: bytes) -> None:
+        self._write(line)
+
+    def read_some(self) -> bytes:
+        return self._read()
+
+
+class GatewayRadio:
+    """Writes a line only once the last was taken: an ESP32 drops what its buffer cannot hold."""
+
+    def __init__(self, port: str | None = None) -> None:
+        self._ports = [port] if port else []
+        self._cable: _Cable | None = _find(self._ports or candidate_ports(), GREETING_SECONDS)
+        self._name = self._cable.name
+        self._trouble = ""
+        self._unwrapper = Unwrapper()
+        self._outgoing: deque[bytes] = deque(maxlen=BACKLOG)
+        self._incoming: deque[tuple[bytes, bytes]] = deque()
+        self._receipt_due = 0.0
+        self._missed = 0
+
+    def send(self, address: bytes, packet: bytes) -> None:
+        if self._trouble:
+            raise LinkLost(self._trouble)
+        self._outgoing.append(wrap(address, packet))
+
+    def receive(self, timeout: float) -> tuple[bytes, bytes] | None:
+        """Does the writing too, so that one thread has the port to itself."""
+        deadline = time.monotonic() + timeout
+        while not self._incoming and time.monotonic() < deadline:
+            try:
+                self._exchange(self._cable or self._find_again())
+            except (LinkLost, LexibotError) as error:
+                self._trouble = self._trouble or f"the gateway {self._name} is lost: {error}"
+                self.close()
+                time.sleep(timeout)
+        return self._incoming.popleft() if self._incoming else None
+
+    def spell(self, address: bytes) -> str:
+        return address.hex(":")
+
+    def close(self) -> None:
+        if self._cable:
+            self._cable.close()
+        self._cable = None
+
+    def _exchange(self, cable: _Cable) -> None:
+        if self._outgoing and time.monotonic() >= self._receipt_due:
+            if self._missed == MISSED_RECEIPTS:
+                raise LinkLost(f"no answer on {cable.address}")
+            cable.write_line(self._outgoing.popleft())
+            self._receipt_due = time.monotonic() + RECEIPT_SECONDS
+            self._missed += 1
+        data = cable.read_some()
+        if RECEIPT in data:
+            self._receipt_due = self._missed = 0
+        self._incoming.extend(filter(None, map(self._unwrapper.feed, data)))
+
+    def _find_again(self) -> _Cable:
+        """By its name, since it may come back on another port."""
+        self._cable = _find([*self._ports, *candidate_ports()], SEARCH_SECONDS, self._name)
+        self._outgoing.clear()
+        self._trouble, self._missed = "", 0
+        return self._cable
+
+
+def _find(ports: list[str], seconds: float, name: str | None = None) -> _Cable:
+    answers = at_once(lambda port: _try(port, seconds, revive=len(ports) == 1), ports)
+    cables = [answer for answer in answers if isinstance(answer, _Cable)]
+    wanted = [cable for cable in cables if name in (None, cable.name)]
+    for cable in cables:
+        if wanted != [cable]:
+            cable.close()
+    if len(wanted) > 1:
+        found = " and ".join(cable.address for cable in wanted)
+        raise LexibotError(f"there are gateways on {found}; choose one with --gateway PORT")
+    if not wanted:
+        reason = answers[0] if len(ports) == 1 and not cables else "no gateway is attached"
+        raise LexibotError(f"{reason}; `lexibot flash --port PORT --espnow --gateway` makes one")
+    return wanted[0]
+
+
+def _try(port: str, seconds: float, *, revive: bool) -> _Cable | str:
+    """The gateway on this port, or why there is none."""
+    try:
+        cable = _Cable(port)
+    except LinkLost as error:
+        return str(error)
+    cable.revives = revive
+    with suppress(LinkLost, LexibotError, RobotFailed):
+        cable.name = greet(cable, seconds)
+        radio = Connection(cable, seconds).describe().get("radio", {})
+        if radio.get("gateway") and radio.get("started"):
+            return cable
+    cable.close()
+    return f"no gateway answers on {port}"
