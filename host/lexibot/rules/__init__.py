@@ -1,17 +1,21 @@
 """Finds a run's rule, and turns its settings into the integers that robots use."""
 
 import pkgutil
+import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
 import lexicore.rules
 from lexibot.errors import BadInput
+from lexibot.rules.sources import has_passed, read_source, wire_name
 from lexibot.settings import Settings
 from lexibot.validation import spelled
 from lexicore.agent import Agent
 from lexicore.fixed import UNIT
+from lexicore.player import Player
 from lexicore.rules.oneway.q import GREEDY
 
 
@@ -20,14 +24,64 @@ class Rule(msgspec.Struct, frozen=True):
     version: int
     source: str | None = None  # of a user's rule
 
+    def __post_init__(self) -> None:
+        """The name becomes an import and a path, and may come from someone else's log."""
+        if self.source is None:
+            fitting = re.fullmatch(r"(lexicon|oneway)\.\w+", self.wire_name) is not None
+        else:
+            fitting = self.wire_name == wire_name(self.source)
+        if not fitting:
+            raise ValueError(f"{self.wire_name!r} is not the name of this rule")
+
     def load(self) -> type[Agent]:
-        rule = lexicore.rules.find(self.wire_name)
+        if self.source is None:
+            rule = lexicore.rules.find(self.wire_name)
+        else:
+            from lexibot.rules.loading import load_source
+
+            rule = load_source(self.source)
         if self.version != rule.VERSION:
             raise BadInput(
                 f"the run used version {self.version} of the rule {self.wire_name}, and this"
                 f" Lexibot has version {rule.VERSION}; use the release that made the run"
             )
         return rule
+
+    def distrusted(self) -> "Rule":
+        """For a rule read from a log, which anyone may have written."""
+        return self if self.source is None else _LoggedRule(*msgspec.structs.astuple(self))
+
+
+class _LoggedRule(Rule, frozen=True):
+    def load(self) -> type[Agent]:
+        assert self.source is not None
+        if not has_passed(self.source):
+            raise BadInput(
+                "this run's rule is code that you have not checked on this machine, so it was not"
+                " run;\nget it with `lexibot export LOG --what rule --out rule.py`, read it, and if"
+                " you trust it run `lexibot check-rule rule.py`"
+            )
+        return super().load()
+
+
+def user_rule(path: str | Path) -> Rule:
+    """The rule in this file. It is checked unless the same source has passed before."""
+    source = read_source(path)
+    if not has_passed(source):
+        from lexibot.rules.checking import check_source
+
+        check_source(source, path)
+    return rule_of(source)
+
+
+def rule_of(source: str) -> Rule:
+    from lexibot.rules.loading import load_source
+
+    return Rule(wire_name(source), load_source(source).VERSION, source)
+
+
+def game_of(rule: type[Agent]) -> str:
+    return "lexicon" if issubclass(rule, Player) else "oneway"
 
 
 Coding = tuple[Callable[[Any], int], Callable[[int], Any]]
@@ -55,6 +109,11 @@ def built_in(game: str) -> dict[str, type[Agent]]:
 
 
 def find_rule(game: str, name: str) -> Rule:
+    if name.lower().endswith(".py"):
+        rule = user_rule(name)
+        if (its_game := game_of(rule.load())) != game:
+            raise BadInput(f"{name} is a rule of {its_game}, not of {game}")
+        return rule
     known = built_in(game)
     if spelled(name) not in known:
         other = "oneway" if game == "lexicon" else "lexicon"

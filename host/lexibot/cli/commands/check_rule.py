@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import click
+
+import lexibot
+from lexibot.cli import options
+
+
+@click.command()
+@click.argument("file", type=Path)
+@options.json_option
+def command(file: Path, as_json: bool) -> None:
+    """Check that your own rule runs alike on boards and in the simulator.
+
+    This runs the file's code, and lets verify and resume run it from a log.
+    """
+    checked = lexibot.check_rule(file)
+    if as_json:
+        options.print_json({"passed": True, **vars(checked)})
+    else:
+        click.echo(f"{file} passes; try `lexibot simulate {checked.game} --rule {file}`")

@@ -1,0 +1,77 @@
+"""Checks that a user's rule gives the same run on the host, on a board and in the simulator."""
+
+import ast
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from lexibot.boards import compiling
+from lexibot.errors import BadInput
+from lexibot.rules import game_of, rule_of
+from lexibot.rules.faults import Flaw, bad_rule, failing_line
+from lexibot.rules.rehearsal import Rehearsal
+from lexibot.rules.sources import filename_of, note_passed, read_source
+from lexibot.rules.syntax import check_syntax
+
+
+@dataclass(frozen=True)
+class CheckedRule:
+    game: str
+    name: str  # on the wire, and of its file on a board
+    parameters: dict[str, int]  # with their defaults
+
+
+def check_rule(path: str | Path) -> CheckedRule:
+    """Run every check, and compile the rule. Raises BadRule, which names the line.
+
+    This runs the file's code, and lets `verify` and `resume` run it from a log.
+    """
+    from lexibot.experiment import prepare
+
+    source = read_source(path)
+    check_source(source, path)
+    rule = rule_of(source)
+    game, blank = game_of(rule.load()), rule.load()(2, 2)
+
+    from lexibot.simulator.engine import Engine  # numba is slow to import
+
+    Engine(prepare(game, {"rule": path}))
+    return CheckedRule(game, rule.wire_name, {n: getattr(blank, n) for n in blank.PARAMETERS})
+
+
+def check_source(source: str, path: str | Path) -> None:
+    """All checks but the compiler's, which the simulator makes when it first needs the rule."""
+    filename = filename_of(source)
+    try:
+        check_syntax(ast.parse(source))
+        _compile_for_a_board(source)
+    except SyntaxError as error:
+        raise bad_rule(path, source, error.lineno, f"this is not Python: {error.msg}") from None
+    except Flaw as flaw:
+        raise bad_rule(path, source, flaw.line, str(flaw)) from None
+    rehearsal = Rehearsal(source, filename)
+    try:
+        rehearsal.play()
+    except Exception as error:
+        running = failing_line(error, filename)
+        line = error.line or running if isinstance(error, Flaw) else running
+        size = f" (at size {rehearsal.size})" if running and rehearsal.size else ""
+        raise bad_rule(path, source, line, _in_words(error) + size) from None
+    note_passed(source)
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, Flaw):
+        return str(error)
+    if isinstance(error, IndexError):
+        return f"an index is out of range: {error}"
+    return f"fails with {type(error).__name__}: {error}"
+
+
+def _compile_for_a_board(source: str) -> None:
+    try:
+        compiling.check_syntax(Path("rule.py"), source.encode())
+    except BadInput as error:
+        if found := re.search(r"line (\d+): (.+)", str(error)):
+            raise Flaw(f"would not run on a board: {found[2]}", int(found[1])) from None
+        raise
