@@ -10,7 +10,8 @@ from lexibot.rules import Rule
 
 # What only the coordinator, the simulator and `flash` run
 HOST_ONLY = {
-    f"lexicore/{name}.py" for name in ("game", "lexicon", "oneway", "roles", "schedule", "world")
+    f"lexicore/{name}.py"
+    for name in ("branching", "game", "lexicon", "oneway", "roles", "schedule", "world")
 } | {"lexiboard/installer.py"}
 
 

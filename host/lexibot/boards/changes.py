@@ -16,6 +16,7 @@ from lexibot.boards.remote import Survey, call
 
 FORMAT = 1
 MAIN = "main.py"
+PROGRAM = "program.py"
 CONFIG = "lexibot.json"
 MANIFEST = "lexibot.files"
 STAGE = "lexibot.new"
@@ -36,14 +37,17 @@ def installation(
     config = {**config, "format": FORMAT}
     new = {path: data for path, data in files.items() if board.files.get(path) != digest(data)}
     ours = _ours(board)
-    hiding = {path.removesuffix(".mpy") + ".py" for path in files if path.endswith(".mpy")}
+    # MicroPython imports x.py in preference to x.mpy.
+    in_the_way = {path.removesuffix(".mpy") + ".py" for path in files if path.endswith(".mpy")}
+    if not board.written:  # the firmware would run a program.py that was not written for it
+        in_the_way.add(PROGRAM)
     stale = {path for path in ours if path not in files and ("/" in path or clean)}
-    if not (new or stale or hiding & board.files.keys()) and config == board.config:
+    if not (new or stale or in_the_way & board.files.keys()) and config == board.config:
         return Changes([], [], [])
 
     new.pop(MAIN, None)
     new |= {CONFIG: json.dumps(config).encode(), MAIN: files[MAIN]}
-    going = sorted(board.files.keys() & {*new, *stale, *hiding}, key=lambda path: path != MAIN)
+    going = sorted(board.files.keys() & {*new, *stale, *in_the_way}, key=lambda path: path != MAIN)
     theirs = [p for p in going if p not in ours and board.files[p] != digest(files.get(p, b"\0"))]
     # The manifest must be right for the old files as well, in case the flash is cut short.
     written = {path: [board.files[path]] for path in ours}

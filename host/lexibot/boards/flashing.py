@@ -8,21 +8,22 @@ from typing import Any
 
 from lexibot import rules
 from lexibot.boards import remote
-from lexibot.boards.changes import Changes, installation, restoration
-from lexibot.boards.compiling import check_syntax, compiled
-from lexibot.boards.greeting import at_once, greet
+from lexibot.boards.changes import PROGRAM, Changes, installation, restoration
+from lexibot.boards.compiling import compiled
+from lexibot.boards.folding import folded
+from lexibot.boards.greeting import at_once, describe
 from lexibot.boards.listing import look_at
 from lexibot.boards.names import check_name, new_name
 from lexibot.boards.ports import Port, attached_ports, named_ports
 from lexibot.errors import BadInput, LexibotError
 from lexibot.firmware import current_build, firmware_sources
 from lexibot.links import LinkLost
-from lexibot.links.connection import Connection, RobotFailed
+from lexibot.links.connection import RobotFailed
 from lexibot.links.serial import SerialLink
+from lexibot.programs import read_program
 
 OLDEST_MICROPYTHON = (1, 20)
 START_SECONDS = 20.0
-MAX_PROGRAM_BYTES = 100_000  # a board compiles it in its own memory
 
 
 @dataclass
@@ -69,6 +70,8 @@ def flash(
     for given in names:
         check_name(given)
     sources = _sources([rule] if isinstance(rule, str | Path) else rule, program)
+    if led is not None and led not in range(100):
+        raise BadInput("led must be a GPIO number from 0 to 99")
     settings = {} if led is None else {"led": led}
 
     jobs = _choose(port, all)
@@ -151,39 +154,29 @@ class _Job:
 
     def confirm(self) -> None:
         with closing(SerialLink(self.port.device)) as link:
+            link.revives = True
             link.revive()
             try:
-                link.revives = True
-                name = greet(link, START_SECONDS)
-                build = Connection(link, START_SECONDS).describe().get("build")
+                robot = describe(link, START_SECONDS)
             except (LinkLost, RobotFailed):
                 raise LexibotError(
                     "the firmware was copied, but does not answer;"
                     f" to see why, run `mpremote connect {link.address}` and press Ctrl-D"
                 ) from None
-        if (name, build) != (self.result.name, current_build()):
-            raise LexibotError(f"it answers as {name} with build {build}; check its boot.py")
-        self.result.build = build
+        if (robot.name, robot.build) != (self.result.name, current_build()):
+            raise LexibotError(
+                f"it answers as {robot.name}, build {robot.build}; check its boot.py"
+            )
+        self.result.build = robot.build
+        if robot.program and robot.program.problem:
+            raise LexibotError(f"the firmware runs, but not the program: {robot.program.problem}")
 
 
 def _sources(rule_files: Iterable[str | Path], program: str | Path | None) -> dict[str, bytes]:
-    sources = firmware_sources(*(rules.user_rule(Path(path)) for path in rule_files))
+    sources = firmware_sources(*(rules.user_rule(path) for path in rule_files))
     if program is not None:
-        sources["program.py"] = _read_program(Path(program))
-    return sources
-
-
-def _read_program(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > MAX_PROGRAM_BYTES:
-            raise BadInput(f"{path} is too large for a board; the limit is 100 KB")
-        source = path.read_text(encoding="utf-8-sig").encode()
-    except OSError as error:
-        raise BadInput(f"cannot read the program {path}: {error.strerror}") from None
-    except UnicodeError:
-        raise BadInput(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    check_syntax(path, source)
-    return source
+        sources[PROGRAM] = read_program(program)
+    return folded(sources)
 
 
 def _choose(devices: str | Iterable[str], everything: bool) -> list[_Job]:

@@ -3,11 +3,14 @@
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import msgspec
 
 from lexibot.links import LinkLost
 from lexibot.links.connection import Connection
 from lexibot.links.serial import SerialLink
+from lexibot.programs import Program
 
 GREETING_SECONDS = 5.0  # an ESP32 may reboot when its port is opened
 NUDGE_SECONDS = 0.5
@@ -18,6 +21,17 @@ _Result = TypeVar("_Result")
 
 class AtPrompt(LinkLost):
     """MicroPython is there, and runs nothing."""
+
+
+class Description(msgspec.Struct):
+    """What the running firmware says about itself."""
+
+    name: str
+    machine: str | None = None
+    micropython: str | None = None
+    build: str | None = None
+    tables: dict[str, Any] | None = None
+    program: Program | None = None
 
 
 class _Greeter:
@@ -47,6 +61,11 @@ def greet(link: SerialLink, seconds: float = GREETING_SECONDS) -> str:
     """The robot's name, or LinkLost. A link that revives starts a board that is at the prompt."""
     # A robot whose files were copied by hand has no name, and goes by its port.
     return Connection(_Greeter(link), seconds).hello() or link.address
+
+
+def describe(link: SerialLink, seconds: float = GREETING_SECONDS) -> Description:
+    name = greet(link, seconds)
+    return msgspec.convert({**Connection(link, seconds).describe(), "name": name}, Description)
 
 
 def at_once(work: Callable[[_Item], _Result], boards: Iterable[_Item]) -> list[_Result]:

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from lexibot.boards.greeting import AtPrompt, at_once, greet
+from lexibot.boards.greeting import GREETING_SECONDS, AtPrompt, at_once, describe, greet
 from lexibot.boards.ports import Port, attached_ports, named_ports
 from lexibot.boards.remote import survey
 from lexibot.errors import LexibotError
@@ -14,8 +14,6 @@ from lexibot.links import LinkLost
 from lexibot.links.connection import Connection, RobotFailed
 from lexibot.links.serial import SerialLink
 from lexicore.messages import BLINK
-
-PATIENCE_SECONDS = 5.0
 
 State = Literal["ready", "stopped", "blank", "silent", "incompatible", "unavailable", "untouched"]
 
@@ -52,7 +50,7 @@ def identify(name: str, port: str | Iterable[str] = ()) -> Board:
             with closing(SerialLink(board.port)) as link:
                 link.revives = True
                 greet(link)
-                Connection(link, PATIENCE_SECONDS).ask(BLINK)
+                Connection(link, GREETING_SECONDS).ask(BLINK)
         except LinkLost as error:
             raise LexibotError(f"cannot reach the robot {name}: {error}") from None
         except RobotFailed:
@@ -73,8 +71,7 @@ def look_at(port: Port) -> Board:
         return replace(board, advice=str(error))
     try:
         with closing(link):
-            name = greet(link)
-            about = Connection(link, PATIENCE_SECONDS).describe()
+            robot = describe(link, GREETING_SECONDS)
     except AtPrompt:
         return _at_prompt(board)
     except LinkLost:
@@ -84,9 +81,13 @@ def look_at(port: Port) -> Board:
     except (LexibotError, RobotFailed) as error:
         return replace(board, state="incompatible", advice=str(error))
     port.remember()
-    board = replace(board, kind=about.get("machine", board.kind), state="ready", name=name)
-    board = replace(board, micropython=about.get("micropython"), tables=about.get("tables"))
-    return _judged(board, about.get("build"))
+    board = replace(board, kind=robot.machine or board.kind, micropython=robot.micropython)
+    board = _judged(
+        replace(board, state="ready", name=robot.name, tables=robot.tables), robot.build
+    )
+    if robot.program and robot.program.problem:
+        return replace(board, advice=f"the program of {robot.name}: {robot.program.problem}")
+    return board
 
 
 def _at_prompt(board: Board) -> Board:

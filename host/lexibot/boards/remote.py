@@ -109,8 +109,9 @@ def _failure(lines: list[str]) -> LexibotError:
         return LexibotError("its port is in use or has gone; close what holds it, and try again")
     if "done" not in lines:
         return NoPrompt("MicroPython does not answer")
-    if re.fullmatch(r"OSError: (28|\[Errno 28\].*)", lines[-1]):
+    raised = re.fullmatch(r"(OS|Memory|Value|Import)Error: .*", lines[-1])
+    if not raised or any("mpremote" in line for line in lines):  # its own traceback, then
+        return LexibotError("it was reset or unplugged; try again, which repairs it")
+    if re.match(r"OSError: (\[Errno )?28\b", raised[0]):
         return Refused("its filesystem is full; remove files with mpremote, and try again")
-    if re.match(r"(OS|Memory|Value|Import)Error: ", lines[-1]):
-        return Refused(f"it failed with {lines[-1]}; try again")
-    return LexibotError("it was reset or unplugged; try again, which repairs it")
+    return Refused(f"it failed with {raised[0]}; try again")

@@ -12,7 +12,7 @@ from lexibot.cli import options
 @click.option("--name", multiple=True, metavar="NAME", help="The robot's name; once for each port.")
 @click.option("--rule", multiple=True, metavar="FILE", help="Install your rule; may be repeated.")
 @click.option("--program", metavar="FILE", help="Install your program for the robot.")
-@click.option("--led", type=click.IntRange(0, 99), metavar="PIN", help="The LED's GPIO number.")
+@click.option("--led", type=int, metavar="PIN", help="The LED's GPIO number.")
 @click.option("--clean", is_flag=True, help="Drop earlier flashes' rules, program and set-up.")
 @click.option("--restore", is_flag=True, help="Remove the firmware, and put your files back.")
 @options.json_option
