@@ -7,6 +7,8 @@ A file stands in for the track that the two robots share. On boards, `perform` w
 receiver's motors, and `sense` would read the sender's sensors.
 """
 
+# ruff: noqa: PTH123 (MicroPython has no pathlib)
+
 TRACK = "../track.txt"
 LENGTH = 4
 BACK, FORWARD = range(2)

@@ -2,13 +2,13 @@ import gymnasium
 import pytest
 from gymnasium.envs.toy_text import FrozenLakeEnv
 from gymnasium.wrappers import TransformAction, TransformReward
-from support.worlds import endings, fault_kinds, rows_of
 
 import lexibot
 from lexibot.experiment import prepare
 from lexibot.worlds import OutsideWorld, WorldTable
 from lexicore.endings import GOAL, LOST
 from lexicore.fixed import ONE
+from support.worlds import endings, fault_kinds, rows_of
 
 LAKE = "gym:FrozenLake-v1,is_slippery=false"
 

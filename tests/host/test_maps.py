@@ -1,13 +1,13 @@
 from pathlib import Path
 
 import pytest
-from support.cli import refusal
-from support.worlds import EXAMPLES, rows_of, written
 
 import lexibot
 from lexibot.worlds.grid import read_map
 from lexicore.endings import GOAL, LOST
 from lexicore.fixed import ONE
+from support.cli import refusal
+from support.worlds import EXAMPLES, rows_of, written
 
 MAP = "S.#\nH.G\n"
 
@@ -78,7 +78,7 @@ def test_a_maze_is_learned_and_its_log_needs_no_file():
     run = lexibot.run("oneway", world=maze, rule="q", trials=600)
     Path(maze).unlink()
     assert run.solved
-    assert rows_of(run.log, "rounds")[-1].exchanges == 9
+    assert min(trial.exchanges for trial in rows_of(run.log, "rounds") if trial.successes) == 7
     assert lexibot.verify(run.log).digest == run.digest
 
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.cli import COMMAND, lexibot_json, refusal
-from support.cli import lexibot as command
-from support.worlds import EXAMPLES, endings, fault_kinds, rows_of, tamper, written
 
 import lexibot
 from lexibot.runlog.verifying import Mismatch
 from lexicore.fixed import ONE
+from support.cli import COMMAND, lexibot_json, refusal
+from support.cli import lexibot as command
+from support.worlds import EXAMPLES, endings, fault_kinds, rows_of, tamper, written
 
 TRACK_FILE = """
 import os, signal
