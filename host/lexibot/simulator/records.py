@@ -37,11 +37,13 @@ def column(records: Records, name: str) -> NDArray[Any]:
 
 
 def statistics(batches: Iterable[Records]) -> dict[str, Any]:
-    """Of at least one run. The result does not depend on how the runs are batched."""
+    """Empty if there is no run. The result does not depend on how the runs are batched."""
     kept = [
         (batch["solved_at"][batch["solved"]], batch["efficiency"].copy(), batch["exchanges"].sum())
         for batch in batches
     ]
+    if not kept:
+        return {}
     times, efficiencies, exchanges = zip(*kept, strict=True)
     solved_at, efficiency = np.sort(np.concatenate(times)), np.concatenate(efficiencies)
     runs, solved = len(efficiency), len(solved_at)
@@ -62,15 +64,15 @@ def csv_line(values: Iterable[Any]) -> str:
     return text.getvalue()
 
 
-def csv_lines(records: Records, constants: Iterable[Any]) -> Iterator[str]:
+def csv_lines(records: Records, constants: Iterable[Any], prefix: str = "") -> Iterator[str]:
     """Each record, then the constants: quoted once, since they are most of every line."""
     names = records.dtype.names or ()
     ending = "," + csv_line(constants)
-    line = b",".join(_placeholder(records.dtype[name]) for name in names)
+    line = prefix.encode() + b",".join(_placeholder(records.dtype[name]) for name in names) + b"\n"
     for start in range(0, len(records), _LINES_A_WRITE):
         part = records[start : start + _LINES_A_WRITE]
         rows = zip(*(part[name].tolist() for name in names), strict=True)
-        text = b"".join(map((line + b"\n").__mod__, rows)).decode()
+        text = b"".join(map(line.__mod__, rows)).decode()
         # A count is never negative otherwise.
         yield text.replace(f",{NEVER}", ",").replace("\n", ending)
 

@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+import lexibot
+from lexibot.cli import options
+
+
+@options.game_options
+@options.where_options
+@click.command(cls=options.SectionedCommand)
+@click.argument("file")
+@click.option("--runs", type=int, help="Runs of each cell (default: the file's, or 1000).")
+@click.option("--store", type=Path, metavar="FOLDER", help="For results (default: FILE.sweep).")
+@click.option("--out", type=Path, help="Also write the runs to this .csv or .parquet file.")
+@click.option("--jobs", type=int, help="Cores to use (default: all).")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+@options.json_option
+def command(file: str, as_json: bool, **given: Any) -> None:
+    """Play the grid of settings in a TOML file; a rerun plays only what is missing.
+
+    Runs are simulated, unless --on or --port chooses robots.
+    """
+    from lexibot.cli.sweep_display import in_words, sweep_progress
+    from lexibot.experiment_file import read_experiment
+    from lexibot.validation import checked_values
+
+    own = {name: given.pop(name) for name in ("runs", "store", "out", "jobs", "scheduler")}
+    where = options.given_where(given)
+    settings = checked_values(read_experiment(file).grid.game, options.given(given), typed=True)
+    with sweep_progress() as progress:
+        sweep = lexibot.sweep(file, progress=progress, **own, **where, **settings)
+    if as_json:
+        options.print_json(sweep.summary())
+    else:
+        click.echo(in_words(sweep))

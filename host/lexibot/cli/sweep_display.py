@@ -1,0 +1,38 @@
+"""What `sweep` shows: its progress, then a line a cell."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+
+from lexibot.cli.progress import progress_bar
+from lexibot.phrases import counted, printable
+from lexibot.sweeps.results import Sweep
+from lexibot.sweeps.wording import cell_table
+
+MOST_LINES = 40
+
+
+@contextmanager
+def sweep_progress() -> Iterator[Callable[[int, int], None]]:
+    """The bar appears once the total is known."""
+    with ExitStack() as stack:
+        bar = cache(lambda total: stack.enter_context(progress_bar("runs", total)))
+        yield lambda done, total: bar(total)(done)
+
+
+def in_words(sweep: Sweep) -> str:
+    cells = len(sweep.cells)
+    rows = [list(map(printable, row)) for row in cell_table(sweep, MOST_LINES)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
+    if cells > MOST_LINES:
+        lines.append(f"and {cells - MOST_LINES:,} more in cells.csv")
+    files = sorted(
+        path.name for kind in ("csv", "parquet") for path in sweep.folder.glob(f"*.{kind}")
+    )
+    lines += [
+        f"{counted(cells, 'cell')} of {counted(sweep.plan.runs, 'run')};"
+        f" {counted(sweep.played, 'run')} had to be played. In brackets: 95% intervals.",
+        f"Report: {sweep.folder / 'report.html'}, with {', '.join(files)} beside it",
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Sweeps: a grid of experiments, played anywhere, stored as they finish."""

@@ -1,0 +1,69 @@
+"""Workers on a dask.distributed cluster. A task carries its experiment, so they need no files."""
+
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+
+import msgspec
+
+import lexibot
+from lexibot.errors import BadInput, LexibotError, Notice
+from lexibot.extras import require
+from lexibot.simulator.records import Records
+from lexibot.sweeps.batches import Engines, Workers
+from lexibot.sweeps.cells import SIMULATOR, Cell, results_key
+
+CONNECT_SECONDS = 10
+REMOTE_SECONDS = 0.5  # long enough to hide the scheduler's delays
+
+_ENGINES = Engines()  # a worker's own
+
+
+def _play(version: str, encoded: bytes, seeds: range) -> Records:
+    cell = msgspec.json.decode(encoded, type=Cell)
+    if (lexibot.__version__, results_key(cell.experiment, SIMULATOR)) != (version, cell.key):
+        raise LexibotError(
+            f"a worker has other code (Lexibot {lexibot.__version__}) than this machine"
+            f" ({version}); install the same Lexibot on all of them"
+        )
+    return _ENGINES.play(cell.experiment, seeds, REMOTE_SECONDS)
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Workers]:
+    """Dask plays a lost worker's batches again elsewhere, and they give the same records."""
+    distributed = require("distributed", "dask")
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except ValueError:
+        raise BadInput(f"{address!r} is no scheduler's address, like tcp://HOST:8786") from None
+    except OSError:
+        raise LexibotError(
+            f"no Dask scheduler answers at {address}; check the address that it printed"
+        ) from None
+
+    def count() -> int:
+        threads: int = sum(client.nthreads().values())
+        if not threads:
+            warnings.warn(f"waiting for a worker to join {address}", Notice, stacklevel=1)
+        return threads
+
+    with client:
+        executor = client.get_executor(pure=False)
+        try:
+            yield Workers(
+                count,
+                lambda cell, seeds: executor.submit(
+                    _play, lexibot.__version__, msgspec.json.encode(cell), seeds
+                ),
+            )
+        except distributed.KilledWorker:
+            raise LexibotError(
+                "workers died again and again on one batch; see their logs"
+            ) from None
+        except (CancelledError, ImportError, OSError, RuntimeError) as error:
+            raise LexibotError(
+                f"the cluster at {address} failed ({error!r:.200}); check that its scheduler"
+                " is up, and that Lexibot is installed there and on each worker"
+            ) from None

@@ -1,0 +1,182 @@
+"""A sweep's results, finished or not: as arrays, frames, files and statistics."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexibot.csvfile import destination, write_csv
+from lexibot.extras import require
+from lexibot.files import replacing
+from lexibot.simulator import records
+from lexibot.simulator.records import Records, csv_line, csv_lines, field_names, record_type
+from lexibot.sweeps.cells import SIMULATOR, Cell, Plan
+from lexibot.sweeps.store import folder_of, reading
+from lexibot.validation import unknown
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ROW_GROUP = 100_000
+CELL_COLUMNS = (
+    *("runs", "success_rate", "success_low", "success_high"),
+    *("median_solved_at", "median_low", "median_high", "mean_efficiency", "exchanges"),
+)
+
+
+def log_of(cell: Cell, seed: int) -> str:
+    """Within the store of a sweep on robots."""
+    return f"logs/{cell.key}-{seed}.sqlite"
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """`sweep["solved_at"]`, `sweep["cell"]` and `sweep["rho"]` are arrays with an entry a run."""
+
+    folder: Path
+    plan: Plan = field(repr=False)
+    played: int = 0  # by the call that returned this; the store already held the others
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        cells, runs = self._runs
+        if name == "cell":
+            return cells
+        if name in field_names(self.plan.game):
+            return records.column(runs, name)
+        if name not in self.settings:
+            raise unknown("a column", name, self.columns)
+        values = self.settings[name]
+        blank = "" if any(isinstance(value, str) for value in values) else np.nan
+        return np.array([blank if value is None else value for value in values])[cells]
+
+    @property
+    def columns(self) -> list[str]:
+        return ["cell", *field_names(self.plan.game), *self.settings]
+
+    @cached_property
+    def settings(self) -> dict[str, list[Any]]:
+        """Each setting's value in each cell, of one type; None where it does not apply."""
+        rows = [cell.experiment.setting_columns() for cell in self.plan.cells]
+        columns = {}
+        for name in dict.fromkeys(name for row in rows for name in row):
+            values = [row.get(name) for row in rows]
+            if any(isinstance(value, str) for value in values):  # a cooling is 200, or "greedy"
+                values = [None if value is None else str(value) for value in values]
+            columns[name] = values
+        return columns
+
+    @cached_property
+    def cells(self) -> list[dict[str, Any]]:
+        """Each cell's number, statistics with 95% intervals, and settings."""
+        with reading(self.folder) as store:
+            return [
+                {"cell": number}
+                | _statistics(store.batches(self.plan.game, cell.key, self.plan.seeds))
+                | {name: values[number] for name, values in self.settings.items()}
+                for number, cell in enumerate(self.plan.cells)
+            ]
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "store": str(self.folder),
+            "on": self.plan.on,
+            "axes": self.plan.axes,
+            "runs": sum(cell["runs"] for cell in self.cells),
+            "played": self.played,
+            "cells": self.cells,
+        }
+
+    def frame(self, what: str = "runs") -> "pd.DataFrame":
+        """The runs or the cells, for pandas."""
+        if what not in ("runs", "cells"):
+            raise unknown("a part of a sweep", what, ("runs", "cells"))
+        pandas = require("pandas", "pandas")
+        frame: pd.DataFrame = (
+            pandas.DataFrame(self.cells)
+            if what == "cells"
+            else self._table(*self._runs).to_pandas()
+        )
+        return frame
+
+    def write_cells(self, path: str | Path) -> None:
+        """CSV with a row a cell."""
+        write_csv(path, list(self.cells[0]), (cell.values() for cell in self.cells))
+
+    def write_csv(self, path: str | Path) -> None:
+        """A row a run, with its settings; from robots, with its log too."""
+        logged = self.plan.on != SIMULATOR
+        with destination(path) as file:
+            file.write(csv_line(self.columns + ["log"] * logged))
+            for number, batch in self._batches():
+                ending = [values[number] for values in self.settings.values()]
+                if logged:  # each such batch is one run
+                    ending.append(log_of(self.plan.cells[number], batch["seed"][0]))
+                file.writelines(csv_lines(batch, ending, f"{number},"))
+
+    def write_parquet(self, path: str | Path) -> None:
+        """The rows of `write_csv`, typed."""
+        parquet = require("pyarrow.parquet", "pandas")
+        schema = self._table(*self._joined([])).schema
+        with replacing(path) as draft, parquet.ParquetWriter(draft, schema) as writer:
+            for group in self._row_groups():
+                writer.write_table(self._table(*self._joined(group)))
+
+    def _batches(self) -> Iterator[tuple[int, Records]]:
+        with reading(self.folder) as store:
+            for number, cell in enumerate(self.plan.cells):
+                for batch in store.batches(self.plan.game, cell.key, self.plan.seeds):
+                    yield number, batch
+
+    def _row_groups(self) -> Iterator[list[tuple[int, Records]]]:
+        group, rows = [], 0
+        for number, batch in self._batches():
+            group.append((number, batch))
+            rows += len(batch)
+            if rows >= ROW_GROUP:
+                yield group
+                group, rows = [], 0
+        if group:
+            yield group
+
+    @cached_property
+    def _runs(self) -> tuple[NDArray[np.int32], Records]:
+        return self._joined(list(self._batches()))
+
+    def _joined(self, batches: list[tuple[int, Records]]) -> tuple[NDArray[np.int32], Records]:
+        """Each run's cell, and its record."""
+        numbers = np.array([number for number, _ in batches], np.int32)
+        parts = [batch for _, batch in batches]
+        runs = np.concatenate([np.empty(0, record_type(self.plan.game)), *parts])
+        return numbers.repeat([len(part) for part in parts]), runs
+
+    def _table(self, cells: NDArray[np.int32], runs: Records) -> Any:
+        arrow = require("pyarrow", "pandas")
+        columns = {"cell": arrow.array(cells)}
+        for name in field_names(self.plan.game):
+            never = runs[name] == records.NEVER if name.endswith("_at") else None
+            columns[name] = arrow.array(runs[name].copy(), mask=never)
+        columns["digest"] = columns["digest"].cast(arrow.string())
+        columns |= {name: arrow.array(values).take(cells) for name, values in self.settings.items()}
+        if self.plan.on != SIMULATOR:
+            logs = map(log_of, (self.plan.cells[number] for number in cells), runs["seed"])
+            columns["log"] = arrow.array(logs, arrow.string())
+        return arrow.table(columns)
+
+
+def _statistics(batches: Iterator[Records]) -> dict[str, Any]:
+    found = records.statistics(batches) or {"runs": 0}
+    for measure in ("success", "median"):
+        interval = found.get(f"{measure}_interval") or (None, None)
+        found[f"{measure}_low"], found[f"{measure}_high"] = interval
+    return {name: found.get(name) for name in CELL_COLUMNS}
+
+
+def open_sweep(path: str | Path) -> Sweep:
+    """`path` is the store, or the experiment file beside it."""
+    folder = folder_of(path) or Path(path)
+    with reading(folder) as store:
+        return Sweep(folder, store.plan())

@@ -1,0 +1,37 @@
+"""A sweep's cells in words, for the terminal and the page alike."""
+
+from typing import Any
+
+from lexibot.sweeps.results import Sweep
+from lexibot.validation import spelled
+
+NOTHING = "–"
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return NOTHING if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def share(value: float) -> str:
+    """0% means none, and 100% all."""
+    return f"{value:.0%}" if value in (0, 1) else f"{min(0.999, max(0.001, value)):.1%}"
+
+
+def cell_table(sweep: Sweep, most: int) -> list[list[str]]:
+    """The headings, and a row for each of the first cells."""
+    axes = sweep.plan.axes
+    rows = [["cell", *map(spelled, axes), "runs", "solved", "median solved_at"]]
+    for cell in sweep.cells[:most]:
+        solved = median = NOTHING
+        if cell["runs"]:
+            rate, low, high = (share(cell[f"success_{end}"]) for end in ("rate", "low", "high"))
+            solved = f"{rate} [{low}, {high}]"
+        if cell["success_rate"]:
+            median = "{median_solved_at:,.0f} [{median_low:,.0f}, {median_high:,.0f}]".format(
+                **cell
+            )
+        place = (shown(cell.get(axis)) for axis in axes)
+        rows.append([str(cell["cell"]), *place, f"{cell['runs']:,}", solved, median])
+    return rows
