@@ -22,7 +22,7 @@ def share(happened: NDArray[np.bool_]) -> Estimate:
 
 
 def median(values: NDArray[Any]) -> Estimate | None:
-    if not len(values):
+    if len(values) < 6:  # even their whole range would be less than a 95% interval
         return None
     return Estimate(float(np.median(values)), *median_interval(np.sort(values)))
 

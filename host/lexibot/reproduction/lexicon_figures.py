@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
 
 from lexibot.reproduction.evidence import Estimate
 from lexibot.reproduction.findings import Chart
@@ -21,7 +20,8 @@ def charts(rules: list[Played], readings: list[Played], parameters: list[Played]
             "rules",
             "Lexicon size and team size",
             "Bands are 95% intervals. Rounds are the median of the solved runs, counted to the"
-            " first of the three rounds at 100% efficiency.",
+            " first of the three rounds at 100% efficiency, and left out where fewer than six were"
+            " solved. A round is 10 acts for five robots and 45 for ten.",
             partial(_panels, rules),
         ),
         Chart(
@@ -49,12 +49,11 @@ def _panels(pair: Sequence[Played]) -> Figure:
             _curve(upper, [cell.success for cell in cells], f"{robots} robots")
             _curve(lower, [cell.rounds for cell in cells], f"{robots} robots")
         upper.set(title=series.title, ylim=(-3, 103))
-        lower.set(xlabel=_AXIS_LABELS[series.varied], yscale="log", ylim=(0.8, 220))
+        lower.set(xlabel=_AXIS_LABELS[series.varied])
         lower.set_xticks(range(len(series.values)), series.labels)
     panels[0, 0].set(ylabel="runs solved (%)")
     panels[0, 0].legend()
-    panels[1, 0].set(ylabel="rounds to consensus")
-    panels[1, 0].yaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
+    panels[1, 0].set(ylabel="rounds to consensus", ylim=(0, None))
     return figure
 
 
