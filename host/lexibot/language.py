@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lexibot.experiment import Experiment
 from lexibot.settings import Lexicon
+from lexibot.worlds import WorldTable
 from lexicore.fixed import NONE
-from lexicore.kernels import sole_best
 
 Choices = Sequence[Sequence[int]]  # for each robot, the best column of each row; NONE on a tie
 
@@ -29,9 +29,17 @@ class Command(NamedTuple):
 
 
 def choices_in(experiment: Experiment, tables: "Sequence[array[int]]") -> Choices:
+    """Where a world has equally good moves, a row is undecided only if all of it ties."""
+    world = experiment.world
+    may_tie = world.ties if isinstance(world, WorldTable) else world is not None
+
+    def choice(row: "array[int]") -> int:
+        top = max(row)
+        return row.index(top) if row.count(top) <= (len(row) - 1 if may_tie else 1) else NONE
+
     return [
-        [max(NONE, sole_best(cells, row * columns, 1, columns)) for row in range(rows)]
-        for cells, (rows, columns) in zip(tables, experiment.shapes, strict=True)
+        [choice(cells[start : start + columns]) for start in range(0, len(cells), columns)]
+        for cells, (_, columns) in zip(tables, experiment.shapes, strict=True)
     ]
 
 

@@ -9,16 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexibot.extras import require
-from lexibot.runlog.exporting import SHEETS, TABLE_COLUMNS
+from lexibot.runlog.exporting import TABLE_COLUMNS
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import EXCHANGE_ROWS, Fault, Outcome, Round
 from lexibot.settings import Settings
+from lexibot.sweeps.results import Sweep, open_sweep
+from lexibot.sweeps.store import folder_of
 from lexibot.validation import unknown
 from lexicore.fixed import ONE
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_FRAMES = ("exchanges", "rounds", "tables", "faults")
 _DTYPES = {int: np.int32, float: np.float64, str: object}
 
 
@@ -36,8 +39,8 @@ class LoadedRun:
 
     def frame(self, what: str = "exchanges") -> "pd.DataFrame":
         """The exchanges, rounds, tables or faults, for pandas."""
-        if what not in SHEETS:
-            raise unknown("a part of a log", what, SHEETS)
+        if what not in _FRAMES:
+            raise unknown("a part of a log", what, _FRAMES)
         pandas = require("pandas", "pandas")
         frame: pd.DataFrame = pandas.DataFrame(
             self._entries() if what == "tables" else getattr(self, what)
@@ -63,8 +66,10 @@ class LoadedRun:
         }
 
 
-def load(path: str | Path) -> LoadedRun:
-    """Read a run log, finished or not."""
+def load(path: str | Path) -> LoadedRun | Sweep:
+    """Read a run log or a sweep's store, finished or not."""
+    if folder_of(path):
+        return open_sweep(path)
     with RunLog(path) as log:
         settings = log.experiment.settings
         exchanges = _array(log, "exchanges", EXCHANGE_ROWS[settings.game])

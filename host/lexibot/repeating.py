@@ -2,33 +2,54 @@
 
 import shlex
 from collections.abc import Iterator
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
-from lexibot.settings import Lexicon, Settings
+from lexibot.experiment import Experiment
+from lexibot.settings import Lexicon, Oneway
+from lexibot.topology import SHAPES
 from lexibot.validation import declarations, spelled
+from lexibot.worlds import SIZED
+from lexibot.worlds.outside import OBJECT, SENSORS, OutsideWorld
 
 _ALWAYS_NAMED = ("seed", "rule", "robots", "meanings", "trials")
 
 
-def repeat_command(settings: Settings) -> str:
+def repeat_command(experiment: Experiment, log: Path) -> str:
     """For a POSIX shell. Lesser settings are left out while they have their defaults."""
+    settings = experiment.settings
     values = {
         name: getattr(settings, name)
         for name, field in declarations(type(settings)).items()
         if name in _ALWAYS_NAMED or getattr(settings, name) != field.default
     }
-    if isinstance(settings, Lexicon) and _fit_a_list(settings.meaning_names):
-        values["meanings"] = ",".join(values.pop("meaning_names"))
+    commands = []
+    if isinstance(settings, Lexicon):
+        if _fit_a_list(settings.meaning_names):
+            values["meanings"] = ",".join(values.pop("meaning_names"))
+        if experiment.links is None:
+            values.pop("topology", None)
+        elif settings.topology not in SHAPES:  # it may have been a graph in a script
+            values["topology"] = edges = str(log.with_suffix(".edges"))
+            commands.append(["lexibot", "export", str(log), "--what", "links", "--out", edges])
     words = [word for name, value in values.items() for word in _option(spelled(name), value)]
-    return shlex.join(["lexibot", "run", settings.game, *words])
+    commands.append(["lexibot", "run", settings.game, *words])
+    return " &&\n".join(map(shlex.join, commands))
 
 
-def files_read(settings: Settings) -> list[str]:
-    """Those on which the command depends. No built-in's name has a suffix."""
-    setting = settings.topology if isinstance(settings, Lexicon) else settings.world
-    files = [name for name in (settings.rule, setting) if PurePath(name).suffix]
-    return [*files, settings.start_from] if settings.start_from else files
+def repeat_conditions(experiment: Experiment) -> Iterator[str]:
+    """What the command depends on, besides this release of Lexibot."""
+    settings, world = experiment.settings, experiment.world
+    files = [settings.rule if experiment.rule.source else None, settings.start_from]
+    if isinstance(world, OutsideWorld):
+        yield "Its world lies outside Lexibot, and must behave again as it did."
+        if world.origin.startswith(OBJECT):
+            yield "That was an object in a script: give --world a file that defines it."
+        elif world.origin == SENSORS:
+            yield "Add the options that name the robots with the sensors."
+    elif isinstance(settings, Oneway) and settings.world not in SIZED:
+        yield f"It needs the world {settings.world} as it was."
+    yield from (f"It needs the file {name} as it was." for name in files if name)
 
 
 def _fit_a_list(names: tuple[str, ...]) -> bool:

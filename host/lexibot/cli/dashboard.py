@@ -105,7 +105,7 @@ class Dashboard:
     def _oneway_rows(self) -> Iterator[Row]:
         entries = commands(twins_choices(self._scene))
         yield self._robot_row(0, [_signal(entry.signal) for entry in entries])
-        yield self._robot_row(1, [Text(_number(entry.action), "bold") for entry in entries])
+        yield self._robot_row(1, [Text(f" {_number(entry.action)}", "bold") for entry in entries])
 
     def _robot_row(self, place: int, cells: Sequence[Text]) -> Row:
         seat = self._scene.seats[place]

@@ -17,14 +17,18 @@ from lexibot.experiment import Experiment
 from lexibot.files import check_output
 from lexibot.language import commands, dictionary, meaning_names
 from lexibot.palette import signal_colour
-from lexibot.repeating import files_read, repeat_command
+from lexibot.repeating import repeat_command, repeat_conditions
 from lexibot.reports import language_figures, time_figures
 from lexibot.reports.curves import POINTS, Timeline, read_curves, read_timeline
 from lexibot.reports.figures import embedded, save_figures, styled
 from lexibot.reports.page import write_page
-from lexibot.reports.snapshots import Snapshot, read_snapshots, sole_best, steps_forward
+from lexibot.reports.snapshots import Snapshot, read_snapshots, steps_forward
+from lexibot.reports.sweep_report import report_sweep
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.tallies import count_faults, count_rows, over_stretches, tally_links
+from lexibot.sweeps.results import open_sweep
+from lexibot.sweeps.store import folder_of
+from lexibot.worlds import WorldTable
 from lexicore.fixed import NONE, ONE
 
 SHADES = 127  # of an entry on the page; its byte's top bit marks the best of a row
@@ -34,10 +38,12 @@ MOST_FAULTS = 200
 def report(
     log: str | Path, out: str | Path | None = None, *, figures: str | Path | None = None
 ) -> Path:
-    """Draw a run, finished or not, as one HTML page: by default beside the log.
+    """Draw a run or a sweep, finished or not, as one HTML page: by default beside the log.
 
     `figures` names a folder in which to save each figure as PNG, SVG and PDF too.
     """
+    if folder_of(log):
+        return report_sweep(open_sweep(log), out, figures)
     if Path(log).is_dir():
         raise BadInput(f"{log} is a folder; name one of the logs in it")
     with RunLog(log) as stored, styled():
@@ -117,8 +123,9 @@ def _standing(log: RunLog, last: Snapshot) -> dict[str, Any]:
         "cut_off": phrases.cut_off(settings, capped),
         "started": time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(log.meta("started"))),
         "versions": log.meta("versions"),
-        "command": repeat_command(settings),
-        "files_read": files_read(settings),
+        "command": repeat_command(experiment, log.path),
+        "conditions": list(repeat_conditions(experiment)),
+        "world_known": isinstance(experiment.world, WorldTable),
     }
 
 
@@ -168,11 +175,11 @@ def _slider(
     experiment: Experiment, snapshots: Sequence[Snapshot], robots: Sequence[str]
 ) -> dict[str, Any]:
     """What tables.js draws: a byte an entry, robot after robot, moment after moment."""
-    tables = [table for snapshot in snapshots for table in snapshot.tables]
-    highest = max(1, *(int(table.max()) for table in tables))
+    tables = [pair for s in snapshots for pair in zip(s.tables, s.choices, strict=False)]
+    highest = max(1, *(int(table.max()) for table, _ in tables))
     entries = bytearray()
-    for table in tables:
-        best = sole_best(table)[:, None] == np.arange(table.shape[1])
+    for table, choices in tables:
+        best = np.array(choices)[:, None] == np.arange(table.shape[1])
         entries += (np.rint(table * (SHADES / highest)) + (SHADES + 1) * best).astype("B").tobytes()
     shown = len(snapshots[0].tables)
     return {

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexibot.experiment import Experiment
+from lexibot.language import Choices, choices_in
 from lexibot.reports.curves import Timeline
 from lexibot.runlog.reader import RunLog
 from lexibot.worlds import WorldTable
 from lexicore.fixed import NONE
-from lexicore.world import GOAL, TableWorld
 
 Table = NDArray[np.int16]
 
@@ -22,31 +22,35 @@ FEWEST_MOMENTS, MOST_MOMENTS = 12, 60
 class Snapshot(NamedTuple):
     rounds: int  # played so far
     tables: list[Table]  # of the first robots, as many as a page can hold
-    choices: list[list[int]]  # see `language.Choices`
+    choices: Choices
     guesses: NDArray[np.intp]  # for each robot that sends, the meaning it takes each signal for
     information: float
 
 
 def read_snapshots(log: RunLog, timeline: Timeline) -> list[Snapshot]:
     """From before the first round to after the last."""
-    shapes = log.experiment.shapes
+    experiment = log.experiment
+    shapes = experiment.shapes
     cells = max(math.prod(shape) for shape in shapes)
     moments = min(MOST_MOMENTS, max(FEWEST_MOMENTS, PAGE_CELLS // (cells * len(shapes))))
     times = timeline.edges(timeline.rounds, moments - 1)
     kept = PAGE_CELLS // (cells * len(times))
 
     def snapshot(played: int) -> Snapshot:
-        tables = log.tables(played if played < timeline.rounds else None)
-        senders = np.stack(tables if log.experiment.settings.game == "lexicon" else tables[:1])
-        choices = sole_best(senders).tolist()
-        choices += [sole_best(table).tolist() for table in tables[len(senders) :]]
-        guesses = sole_best(senders.swapaxes(1, 2))
+        tables = log.tables(played)
+        if experiment.settings.game == "lexicon":
+            senders = np.stack(tables)
+            choices = _sole_best(senders).tolist()  # as `choices_in`, at a large team's speed
+        else:
+            senders = tables[0][None]
+            choices = choices_in(experiment, log.cells_after(played))
+        guesses = _sole_best(senders.swapaxes(1, 2))
         return Snapshot(played, tables[:kept], choices, guesses, mutual_information(senders))
 
     return [snapshot(played) for played in times]
 
 
-def sole_best(rows: Table) -> NDArray[np.intp]:
+def _sole_best(rows: Table) -> NDArray[np.intp]:
     """The place of each row's highest entry; NONE on a tie, or if that entry is 0."""
     top = rows.max(axis=-1, keepdims=True)
     decided = ((rows == top).sum(axis=-1) == 1) & (top[..., 0] > 0)
@@ -87,11 +91,9 @@ def steps_forward(experiment: Experiment) -> NDArray[np.bool_] | None:
     world = experiment.world
     if not isinstance(world, WorldTable):
         return None
-    distances = np.array(TableWorld(world.actions, world.moves, [], []).distances)
-    moves = np.reshape(world.moves, (world.states, world.actions))
-    left = np.where(moves >= 0, distances[np.maximum(moves, 0)], 0)
-    nearer: NDArray[np.bool_] = (moves == GOAL) | ((left > 0) & (left < distances[:, None]))
-    return nearer
+    nearer = world.build().nearer
+    forward = [nearer(move, at // world.actions) for at, move in enumerate(world.moves)]
+    return np.reshape(forward, (world.states, world.actions))
 
 
 def chance_level(experiment: Experiment) -> float | None:

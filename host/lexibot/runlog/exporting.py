@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from lexibot.csvfile import as_text, destination, write_csv
+from lexibot.errors import BadInput
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import Fault, LexiconExchange, OnewayExchange, Round
 from lexibot.validation import unknown
@@ -72,17 +73,37 @@ def _write(out: Out, header: tuple[str, ...], lines: Iterator[str]) -> None:
             file.write(batch)
 
 
-SHEETS: dict[str, Callable[[RunLog, Out], None]] = {
+def _links(log: RunLog, out: Out) -> None:
+    """As a file of edges for --topology."""
+    if log.experiment.links is None:
+        raise BadInput(f"in {log.path} every robot can talk to every other, so it lists no links")
+    with destination(out) as file:
+        file.writelines(f"{first} {second}\n" for first, second in log.experiment.links)
+
+
+def _rule(log: RunLog, out: Out) -> None:
+    if log.experiment.rule.source is None:
+        raise BadInput(f"the rule of {log.path} is built in, so the log holds no source")
+    with destination(out) as file:
+        file.write(log.experiment.rule.source)
+
+
+_PARTS: dict[str, Callable[[RunLog, Out], None]] = {
     "exchanges": _exchanges,
     "rounds": lambda log, out: write_csv(out, Round._fields, log.rounds()),
     "tables": _tables,
     "faults": lambda log, out: write_csv(out, Fault._fields, log.faults()),
+    "links": _links,
+    "rule": _rule,
 }
 
 
 def export(log: str | Path, out: str | Path | None = None, what: str = "exchanges") -> None:
-    """Write the log's exchanges, rounds, tables or faults as CSV; by default to stdout."""
-    if what not in SHEETS:
-        raise unknown("a part of a log", what, SHEETS)
+    """Write the log's exchanges, rounds, tables or faults as CSV; by default to stdout.
+
+    "links" writes the topology as a file of edges, and "rule" the source of a user's rule.
+    """
+    if what not in _PARTS:
+        raise unknown("a part of a log", what, _PARTS)
     with RunLog(log) as stored:
-        SHEETS[what](stored, out)
+        _PARTS[what](stored, out)

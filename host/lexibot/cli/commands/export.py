@@ -8,9 +8,11 @@ import lexibot
 @click.command()
 @click.argument("log", type=Path)
 @click.option(
-    "--what", default="exchanges", help="exchanges (the default), rounds, tables or faults."
+    "--what",
+    default="exchanges",
+    help="exchanges (the default), rounds, tables or faults; or, not as CSV, links or rule.",
 )
-@click.option("--out", type=Path, help="The CSV file to write; by default, standard output.")
+@click.option("--out", type=Path, help="The file to write; by default, standard output.")
 def command(log: Path, what: str, out: Path | None) -> None:
     """Write part of a run log as CSV."""
     lexibot.export(log, out, what)

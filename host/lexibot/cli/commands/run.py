@@ -26,7 +26,7 @@ def command(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Play a run on robots, and log it. GAME is lexicon or oneway."""
+    """Play a run on robots, and log it. GAME is lexicon, oneway or FILE.toml."""
     from lexibot.cli.display import Display, show_result
 
     where = options.given_where(given)
