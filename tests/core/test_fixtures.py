@@ -1,0 +1,61 @@
+"""A seed names one run: every runtime reproduces tests/fixtures/runs.json.
+
+If a change moves these results, raise that rule's VERSION; never only the expected values.
+"""
+
+import json
+import subprocess
+
+import pytest
+
+import lexibot
+from support.fixtures import RUNS, experiment_of, write_jobs
+from tools import micropython32
+
+pytestmark = pytest.mark.filterwarnings("ignore::lexibot.Notice")
+every_run = pytest.mark.parametrize("name", RUNS)
+
+
+def essentials(run):
+    return {"exchanges": run.exchanges, "solved_at": run.solved_at, "digest": run.digest}
+
+
+@every_run
+@pytest.mark.parametrize("on", ["virtual", "micropython"])
+def test_robots(name, on):
+    experiment = experiment_of(name)
+    assert experiment.rule.version == RUNS[name]["rule_version"]
+    assert essentials(lexibot.run(experiment.settings, on=on)) == RUNS[name]["expected"]
+
+
+@every_run
+def test_simulator(name):
+    simulation = lexibot.simulate(experiment_of(name).settings, runs=1)
+    assert {
+        "exchanges": simulation["exchanges"][0],
+        "solved_at": simulation["solved_at"][0] if simulation["solved"][0] else None,
+        "digest": simulation["digest"][0],
+    } == RUNS[name]["expected"]
+
+
+def play_with_heap_locked(folder, command):
+    jobs = write_jobs(folder)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    played = json.loads(done.stdout)
+    assert played["name"] == "micropython"
+    for name, job in jobs.items():
+        assert played["results"][name]["run"] == RUNS[name]["expected"], name
+        assert played["results"][name]["replies"] == job["replies"], name
+    return played
+
+
+def test_desktop_micropython_allocates_nothing(tmp_path):
+    command = [lexibot.find_micropython(), "-X", "heapsize=64M", "fixture_player.py"]
+    play_with_heap_locked(tmp_path, command)
+
+
+@pytest.mark.wasm
+def test_32_bit_micropython_allocates_nothing(tmp_path):
+    played = play_with_heap_locked(tmp_path, micropython32.command(tmp_path, "fixture_player.py"))
+    assert played["narrow"], "2**30 should need the heap, or this proves nothing"

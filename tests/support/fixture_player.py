@@ -1,0 +1,81 @@
+"""Runs on MicroPython: plays jobs.json with the heap locked, so that any allocation fails."""
+
+import binascii
+import hashlib
+import io
+import json
+import sys
+
+import micropython
+
+from lexiboard.usb import UsbLink
+from lexicore import rules
+from lexicore.channel import Channel
+from lexicore.lexicon import Lexicon
+from lexicore.oneway import Oneway
+from lexicore.robot import Robot
+from lexicore.schedule import Schedule
+from lexicore.world import TableWorld
+
+
+def assign(target, values):
+    for name, value in values.items():
+        setattr(target, name, value)
+    return target
+
+
+def build(job):
+    agents = [assign(rules.find(job["rule"])(*shape), job["agent"]) for shape in job["shapes"]]
+    channel = Channel(*job["channel"])
+    if "world" in job:
+        game = Oneway(agents[0], agents[1], TableWorld(*job["world"]), channel, 0, 0)
+    else:
+        game = Lexicon(agents, Schedule(len(agents), *job["schedule"]), channel, 0)
+    return assign(game, job["game"])
+
+
+def play(job):
+    game = build(job)
+    seed = job["seed"]
+    micropython.heap_lock()
+    game.start(seed)
+    while not game.over():
+        game.play_round()
+    micropython.heap_unlock()
+    tables = b"".join(bytes(agent.table.cells) for agent in game.agents())
+    return {
+        "exchanges": game.exchanges,
+        "solved_at": game.solved_at() if game.solved() else None,
+        "digest": binascii.hexlify(hashlib.sha256(tables).digest()).decode()[:16],
+    }
+
+
+def serve(job):
+    """What the firmware's serial path replies to recorded requests. Only SETUP may allocate."""
+    usb = UsbLink(Robot())
+    usb.output = io.BytesIO(len(job["replies"]) + 100)
+    usb.input = io.BytesIO(job["setup"].encode())
+    while usb.serve_byte():
+        pass
+    usb.input = io.BytesIO(job["requests"].encode())
+    micropython.heap_lock()
+    while usb.serve_byte():
+        pass
+    micropython.heap_unlock()
+    return usb.output.getvalue().decode()
+
+
+def allocates(number):
+    micropython.heap_lock()
+    try:
+        return number + number < 0
+    except MemoryError:
+        return True
+    finally:
+        micropython.heap_unlock()
+
+
+with open("jobs.json") as file:
+    jobs = json.load(file)
+results = {name: {"run": play(job), "replies": serve(job)} for name, job in jobs.items()}
+print(json.dumps({"results": results, "narrow": allocates(1 << 29), "name": sys.implementation[0]}))

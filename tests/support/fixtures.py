@@ -1,0 +1,87 @@
+"""The runs that every runtime must reproduce, and the jobs that play them on MicroPython."""
+
+import json
+import shutil
+from pathlib import Path
+
+import lexibot
+import lexicore
+from lexibot import topology
+from lexibot.benches import Reached
+from lexibot.benches.processes import write_firmware
+from lexibot.benches.virtual import VirtualBench
+from lexibot.experiment import prepare
+from lexibot.firmware import firmware_sources
+from lexibot.links.virtual import VirtualLink
+from lexicore import messages
+from lexicore.line import Encoder
+
+FOLDER = Path(__file__).parents[1] / "fixtures"
+RUNS = json.loads((FOLDER / "runs.json").read_text())
+
+
+def experiment_of(name):
+    return prepare(RUNS[name]["game"], RUNS[name]["settings"])
+
+
+def spelled(frame):
+    encoder = Encoder()
+    return encoder.text[: encoder.encode(bytearray(frame), len(frame))].decode()
+
+
+class _RecordingLink(VirtualLink):
+    def __init__(self):
+        super().__init__("")
+        self.conversation = []
+
+    def send(self, frame):
+        super().send(frame)
+        if frame[0] >= messages.SETUP and frame[0] != messages.SAVE:
+            self.conversation.append((spelled(frame), spelled(self._reply)))
+
+
+class _RecordingBench(VirtualBench):
+    def connect(self, experiment):
+        first, *others = super().connect(experiment)
+        self.link = _RecordingLink()
+        return [Reached(first.name, self.link), *others]
+
+
+def _job(name, folder):
+    experiment = experiment_of(name)
+    game = experiment.build()
+    agent = game.agents()[-1]
+    settable = ("learning", "pointing", *agent.PARAMETERS)
+    limits = ("max_rounds", "max_steps", "patience", "committed", "newcomers")
+    job = {
+        "rule": experiment.rule.wire_name,
+        "seed": experiment.settings.seed,
+        "shapes": experiment.shapes,
+        "agent": {key: getattr(agent, key) for key in settable if hasattr(agent, key)},
+        "game": {key: getattr(game, key) for key in limits if hasattr(game, key)},
+        "channel": (game.channel.signals, game.channel.noise, game.channel.pointing),
+    }
+    if world := experiment.world:
+        job["world"] = world.actions, world.moves, world.rewards, world.starts
+    else:
+        waves = topology.waves(experiment.settings.robots, experiment.links)
+        job["schedule"] = waves, game.schedule.random_pairs
+    bench = _RecordingBench()
+    lexibot.run(experiment.settings, bench=bench, log=folder / f"{name}.sqlite")
+    requests, replies = zip(*bench.link.conversation, strict=True)
+    return job | {
+        "setup": requests[0],
+        "requests": "".join(requests[1:]),
+        "replies": "".join(replies),
+    }
+
+
+def write_jobs(folder):
+    """Fill a folder from which MicroPython can run fixture_player.py; return the jobs."""
+    jobs = {name: _job(name, folder / "logs") for name in RUNS}
+    shutil.rmtree(folder / "logs")
+    write_firmware(folder, firmware_sources())
+    shutil.copytree(Path(lexicore.__file__).parent, folder / "lexicore", dirs_exist_ok=True)
+    shutil.copy(Path(__file__).with_name("fixture_player.py"), folder)
+    (folder / "jobs.json").write_text(json.dumps(jobs))
+    return jobs
