@@ -10,6 +10,8 @@ from lexibot.coordinator.rounds import in_turn
 from lexibot.coordinator.seat import Seat
 from lexibot.experiment import Experiment, Game
 
+WAKE_SECONDS = 0.2  # an untimed wait can sleep through Ctrl-C
+
 
 class Team:
     """The game's own agents are the twins; the robots are reached through `seats`."""
@@ -38,8 +40,11 @@ class Team:
         if self._pool is None or len(items) < 2:
             return in_turn(work, items)
         futures = [self._pool.submit(work, item) for item in items]
-        for future in wait(futures, return_when=FIRST_EXCEPTION).done:
-            future.result()
+        pending = set(futures)
+        while pending:
+            done, pending = wait(pending, WAKE_SECONDS, FIRST_EXCEPTION)
+            for future in done:
+                future.result()
         return [future.result() for future in futures]
 
     def enrol(self) -> None:
