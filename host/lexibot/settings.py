@@ -39,7 +39,9 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
 
     robots: Annotated[int, Meta(ge=2, le=1000), about("Robots in the team")] = 5
     meanings: Annotated[
-        int, Meta(ge=1, le=MAX_SIZE), about("Meanings: how many, or cat,dog,ball")
+        int,
+        Meta(ge=1, le=MAX_SIZE, extra={"allowed": "a whole number from 2 to 64"}),
+        about("Meanings: how many, or cat,dog,ball"),
     ] = 4
     meaning_names: Annotated[tuple[str, ...], about("What to call the meanings")] = ()
     max_rounds: Annotated[Rounds, about("Stop unsolved after this many rounds")] = 200

@@ -23,10 +23,7 @@ class Declared(NamedTuple):
     default: Any
     description: str
     kinds: tuple[inspect.Type, ...]  # the alternatives, without None
-
-    @property
-    def allowed(self) -> str:
-        return " or ".join(_in_words(kind) for kind in self.kinds)
+    allowed: str  # the same in words
 
     def check(self, value: Any, *, typed: bool = False) -> Any:
         """The value as its declared type. With `typed`, numbers may arrive as text."""
@@ -61,12 +58,14 @@ def declarations(struct: type[msgspec.Struct]) -> dict[str, Declared]:
         kind = inspect.type_info(field.type)
         assert isinstance(kind, inspect.Metadata)
         kinds = kind.type.types if isinstance(kind.type, inspect.UnionType) else (kind.type,)
+        kinds = tuple(kind for kind in kinds if not isinstance(kind, inspect.NoneType))
         found[field.name] = Declared(
             field.name,
             field.type,
             None if field.default is msgspec.NODEFAULT else field.default,
             (kind.extra_json_schema or {})["description"],
-            tuple(kind for kind in kinds if not isinstance(kind, inspect.NoneType)),
+            kinds,
+            (kind.extra or {}).get("allowed") or " or ".join(map(_in_words, kinds)),
         )
     return found
 

@@ -75,7 +75,7 @@ def allocates(number):
         micropython.heap_unlock()
 
 
-with open("jobs.json") as file:
+with open("jobs.json") as file:  # noqa: PTH123
     jobs = json.load(file)
 results = {name: {"run": play(job), "replies": serve(job)} for name, job in jobs.items()}
 print(json.dumps({"results": results, "narrow": allocates(1 << 29), "name": sys.implementation[0]}))
