@@ -1,7 +1,7 @@
 """Plays what a store lacks of a grid, and writes its tables and report."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -14,16 +14,18 @@ from lexibot.experiment_file import DEFAULT_RUNS, checked_runs, read_experiment
 from lexibot.extras import require
 from lexibot.files import check_output
 from lexibot.grid import OWN, Grid
+from lexibot.reports.sweep_report import report_sweep
+from lexibot.simulator.engine import checked_jobs
 from lexibot.simulator.records import Records
+from lexibot.sweeps.batches import play_all, threads
 from lexibot.sweeps.cells import SIMULATOR, Cell, Plan, prepare_cells
+from lexibot.sweeps.cluster import cluster
 from lexibot.sweeps.results import Sweep
 from lexibot.sweeps.robots import play_on_robots
 from lexibot.sweeps.store import Store, default_folder, writing
 from lexibot.where import Where
 
 MAX_RUNS = 100_000_000  # in all cells together
-
-Work = list[tuple[Cell, range]]
 
 
 def sweep(
@@ -52,6 +54,7 @@ def sweep(
         raise BadInput(f"{next(iter(fields))} is for a sweep on robots; choose them with --on")
     if sum(choice is not None for choice in (where, jobs, scheduler)) > 1:
         raise BadInput("a sweep is played on robots, or with --jobs, or on a --scheduler; give one")
+    jobs = checked_jobs(jobs)
     grid, runs_in_file, text = read_experiment(file)
     grid = grid.overridden(settings)
     runs = checked_runs(runs, runs_in_file or (1 if where else DEFAULT_RUNS))
@@ -70,7 +73,8 @@ def sweep(
         if where and bench:
             batches = play_on_robots(bench, where, folder, work)
         else:
-            batches = stack.enter_context(_simulating(work, jobs, scheduler))
+            workers = threads(jobs) if scheduler is None else cluster(scheduler)
+            batches = play_all(stack.enter_context(workers), work)
         played = sum(len(seeds) for _, seeds in work)
         total = runs * len({cell.key for cell in plan.cells})
         _keep(batches, results, total - played, total, progress or (lambda done, total: None))
@@ -113,26 +117,10 @@ def _plan_for_robots(
     return plan
 
 
-def _missing(store: Store, plan: Plan) -> Work:
+def _missing(store: Store, plan: Plan) -> list[tuple[Cell, range]]:
     """Cells that differ only in names share a key, and are played once."""
     distinct = {cell.key: cell for cell in plan.cells}.values()
     return [(cell, seeds) for cell in distinct for seeds in store.missing(cell.key, plan.seeds)]
-
-
-@contextmanager
-def _simulating(
-    work: Work, jobs: int | None, scheduler: str | None
-) -> Iterator[Iterator[tuple[str, Records]]]:
-    if not work:
-        yield iter(())
-        return
-    # numba is slow to import.
-    from lexibot.simulator.engine import checked_jobs
-    from lexibot.sweeps.batches import play_all, threads
-    from lexibot.sweeps.cluster import cluster
-
-    with threads(checked_jobs(jobs)) if scheduler is None else cluster(scheduler) as workers:
-        yield play_all(workers, work)
 
 
 def _keep(
@@ -154,8 +142,6 @@ def _keep(
 
 
 def _write_out(finished: Sweep, out: str | Path | None) -> None:
-    from lexibot.reports.sweep_report import report_sweep  # matplotlib is slow to import
-
     folder = finished.folder
     finished.write_cells(folder / "cells.csv")
     finished.write_csv(folder / "runs.csv")
