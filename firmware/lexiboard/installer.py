@@ -6,15 +6,22 @@ import sys
 from binascii import a2b_base64, hexlify
 from hashlib import sha256
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 PACKAGES = ("lexicore", "lexiboard")
 STAGE = "lexibot.new"
 BACKUP = "lexibot.backup"
 
 
-def survey() -> None:
-    """Print a line for each file that flashing may touch, then one about the board."""
+def survey(*names: str) -> None:
+    """Print a line for each of our files and of those named, then one about the board."""
+    written = read("lexibot.files").get("files", {})
+    backups = walk(BACKUP)
+    names += tuple(path.split("/")[-1] for path in backups)
     for name in os.listdir():
-        if name in PACKAGES or name in ("main.py", "program.py") or name.startswith("rule_"):
+        if name in PACKAGES or name in names or name in written:
             for path in walk(name):
                 print("file", digest(path), path)
     about = {
@@ -22,13 +29,13 @@ def survey() -> None:
         "version": sys.implementation.version[:3],
         "mpy": getattr(sys.implementation, "_mpy", 0),
         "config": read("lexibot.json"),
-        "written": read("lexibot.files").get("files", {}),
-        "backups": walk(BACKUP),
+        "written": written,
+        "backups": backups,
     }
     print("board", json.dumps(about))
 
 
-def read(path: str) -> "dict[str, object]":
+def read(path: str) -> "dict[str, Any]":
     try:
         with open(path) as file:
             return dict(json.load(file))

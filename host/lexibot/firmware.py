@@ -14,6 +14,14 @@ HOST_ONLY = {
     for name in ("branching", "game", "lexicon", "oneway", "roles", "schedule", "world")
 } | {"lexiboard/installer.py"}
 
+RADIO_ONLY = (
+    "lexiboard/radio/",
+    *(
+        f"lexicore/{name}.py"
+        for name in ("channel", "radio_messages", "remote", "station", "tunnel")
+    ),
+)
+
 
 def firmware_sources(*rules: Rule) -> dict[str, bytes]:
     """Python source by its path on a board, with the given users' rules."""
@@ -21,6 +29,10 @@ def firmware_sources(*rules: Rule) -> dict[str, bytes]:
     sources["main.py"] = sources.pop("lexiboard/main.py")
     sources |= {f"{rule.wire_name}.py": rule.source.encode() for rule in rules if rule.source}
     return {path: sources[path] for path in sorted(sources) if path not in HOST_ONLY}
+
+
+def without_radio(sources: dict[str, bytes]) -> dict[str, bytes]:
+    return {path: text for path, text in sources.items() if not path.startswith(RADIO_ONLY)}
 
 
 @cache

@@ -12,7 +12,7 @@ import lexibot
 from lexibot.boards.compiling import VIPER, compiled
 from lexibot.experiment import prepare
 from lexibot.firmware import firmware_sources
-from lexicore.learner import trial
+from lexicore.learner import Learner, trial
 from lexicore.oneway import Oneway
 from tools import pico
 from tools.pico import EmulatedPico
@@ -71,7 +71,7 @@ def _through_belay(*ports: str) -> float:
     assert isinstance(game, Oneway)
     game.start(0)
     with closing(belay.Device(ports[0])) as first, closing(belay.Device(ports[1])) as second:
-        sender, receiver = _BelayLearner(first, sender=True), _BelayLearner(second, sender=False)
+        sender, receiver = map(_BelayLearner, (first, second), game.agents())
         started = time.perf_counter()
         while game.exchanges < BELAY_EXCHANGES:
             trial(sender, receiver, game.world, game.channel, game, game.max_steps)
@@ -81,10 +81,10 @@ def _through_belay(*ports: str) -> float:
 class _BelayLearner:
     """The core's learner as it was flashed, with one Belay call a step."""
 
-    def __init__(self, device: belay.Device, *, sender: bool) -> None:
+    def __init__(self, device: belay.Device, twin: Learner) -> None:
         self._device = device
-        device(f"from lexicore.rules.oneway.q import Rule; agent = Rule(8, {8 if sender else 2})")
-        device(f"agent.sender = {sender:d}; agent.start(0, {sender:d}); step = agent.step")
+        device(f"from lexicore.rules.oneway.q import Rule; agent = Rule{twin.inputs, twin.outputs}")
+        device(f"agent.sender = {twin.sender}; agent.start(0, {twin.sender}); step = agent.step")
 
     def step(self, seen: int, reward: int) -> int:
         return int(self._device(f"step({seen},{reward})"))

@@ -24,7 +24,8 @@ class BoardBench:
         self._lock = threading.Lock()
         self._held: dict[str, SerialLink] = {}
         self._unclaimed: set[str] = set()  # found, and not yet handed to the coordinator
-        for port in named_ports(where.port):
+        named = named_ports(where.port)
+        for port in named:
             if not port.writable:
                 raise BadInput(port.hindrance)
         if len(set(where.robot)) < len(where.robot):
@@ -34,6 +35,9 @@ class BoardBench:
         except BaseException:
             self.close()
             raise
+        for port in named:  # so that a robot behind a bridge is found under another port name
+            if any(link.address == port.device for link in self._held.values()):
+                port.remember()
 
     def present(self) -> list[str]:
         return self._team

@@ -53,7 +53,7 @@ def installation(
     written = {path: [board.files[path]] for path in ours}
     for path, data in files.items():
         written[path] = sorted({*written.get(path, ()), digest(data)})
-    manifest = json.dumps({"format": FORMAT, "files": written}).encode()
+    manifest = json.dumps({"format": FORMAT, "files": written}, sort_keys=True).encode()
     backup = f"{BACKUP}/{max(_generations(board), default=0) + 1}"
 
     calls = [call("tidy"), _folders([f"{STAGE}/0", *new, *(f"{backup}/{p}" for p in theirs)])]

@@ -16,11 +16,12 @@ from lexibot.boards.listing import look_at
 from lexibot.boards.names import check_name, new_name
 from lexibot.boards.ports import Port, attached_ports, named_ports
 from lexibot.errors import BadInput, LexibotError
-from lexibot.firmware import current_build, firmware_sources
+from lexibot.firmware import current_build, firmware_sources, without_radio
 from lexibot.links import LinkLost
 from lexibot.links.connection import RobotFailed
 from lexibot.links.serial import SerialLink
 from lexibot.programs import read_program
+from lexibot.radio.provisioning import RadioSetup, confirm_radio
 
 OLDEST_MICROPYTHON = (1, 20)
 START_SECONDS = 20.0
@@ -59,6 +60,7 @@ def flash(
     rule: str | Path | Iterable[str | Path] = (),
     program: str | Path | None = None,
     led: int | None = None,
+    radio: RadioSetup | None = None,
     clean: bool = False,
 ) -> list[Flashed]:
     """Install the firmware on the given ports or, by default, on the attached boards.
@@ -72,11 +74,14 @@ def flash(
     sources = _sources([rule] if isinstance(rule, str | Path) else rule, program)
     if led is not None and led not in range(100):
         raise BadInput("led must be a GPIO number from 0 to 99")
-    settings = {} if led is None else {"led": led}
+    settings: dict[str, Any] = {} if led is None else {"led": led}
+    if radio:
+        settings["radio"], needed = radio.prepare()
+        sources = needed | sources
 
     jobs = _choose(port, all)
     _check_names(names, jobs)
-    _attempt(_Job.survey, jobs)
+    _attempt(lambda job: job.survey(PROGRAM, *(path for path in sources if "/" not in path)), jobs)
     _assign_names(names, [job for job in jobs if not job.result.skipped])
     _attempt(lambda job: job.install(sources, settings, clean), jobs)
     return _results(jobs)
@@ -103,10 +108,10 @@ class _Job:
         if not port.writable:
             self.result.skipped = port.hindrance
 
-    def survey(self) -> None:
+    def survey(self, *names: str) -> None:
         SerialLink(self.port.device).close()  # says better than mpremote why a port will not open
         try:
-            self.board = remote.survey(self.port.device)
+            self.board = remote.survey(self.port.device, names)
         except remote.NoPrompt as error:
             raise LexibotError(f"{error}; {self.port.steps}") from None
         self.result.name = self.board.config.get("name") or None
@@ -120,6 +125,8 @@ class _Job:
             raise LexibotError(f"MicroPython {board.micropython} is too old; {self.port.steps}")
         kept = {} if clean else board.config
         config = {**kept, **settings, "name": result.name, "build": current_build()}
+        if not config.get("radio"):
+            sources = without_radio(sources)
         changes = installation(board, compiled(sources, board.mpy), config, clean=clean)
         self.apply(changes)
         result.backed_up = changes.moved
@@ -158,6 +165,7 @@ class _Job:
             link.revive()
             try:
                 robot = describe(link, START_SECONDS)
+                confirm_radio(link, robot.name)
             except (LinkLost, RobotFailed):
                 raise LexibotError(
                     "the firmware was copied, but does not answer;"

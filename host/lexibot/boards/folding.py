@@ -56,6 +56,9 @@ class _Replacer(ast.NodeTransformer):
         self.known = known
 
     def visit(self, node: ast.AST) -> ast.AST:
-        if isinstance(node, ast.Name | ast.Attribute) and ast.unparse(node) in self.known:
-            return ast.Constant(self.known[ast.unparse(node)])
+        match node:
+            case ast.Name(name) if name in self.known:
+                return ast.Constant(self.known[name])
+            case ast.Attribute(ast.Name(module), name) if f"{module}.{name}" in self.known:
+                return ast.Constant(self.known[f"{module}.{name}"])
         return self.generic_visit(node)

@@ -46,9 +46,9 @@ def call(function: str, *arguments: object) -> str:
     return f"{function}({', '.join(map(repr, arguments))})\n"
 
 
-def survey(device: str, *, reset: bool = True) -> Survey:
-    """Stops whatever the board is running."""
-    lines = [line.partition(" ") for line in execute(device, [call("survey")], reset=reset)]
+def survey(device: str, names: Iterable[str] = (), *, reset: bool = True) -> Survey:
+    """Look at what flash has written, and at the named files. Stops whatever is running."""
+    lines = [line.partition(" ") for line in execute(device, [call("survey", *names)], reset=reset)]
     try:
         board = msgspec.json.decode({word: rest for word, _, rest in lines}["board"], type=Survey)
         board.files = dict(rest.split(" ", 1)[::-1] for word, _, rest in lines if word == "file")

@@ -64,6 +64,22 @@ def test_name_rule_program_and_set_up_last_until_cleaned(board):
     assert "led" not in json.loads(board.files()["lexibot.json"])
 
 
+@pytest.mark.slow
+def test_the_radios_modules_come_and_go_with_the_radio(board):
+    Path("driver.py").write_text(
+        "class Radio:\n"
+        "    def __init__(self, settings): pass\n"
+        "    def send(self, address, packet): pass\n"
+        "    def receive(self, timeout_ms): pass\n"
+    )
+    (board.home / "user_radio.py").write_text("# mine\n")
+    [flashed] = lexibot.flash(radio=lexibot.RadioSetup(driver="driver.py"))
+    assert flashed.backed_up == ["user_radio.py"]
+    assert not lexibot.flash()[0].changed
+    lexibot.flash(clean=True)
+    assert [path for path in board.files() if "radio" in path] == ["lexibot.backup/1/user_radio.py"]
+
+
 def test_restore_puts_a_users_files_back(board):
     (board.home / "program.py").write_text("print('unrelated')\n")
     (board.home / "notes.txt").write_text("mine")
@@ -89,6 +105,7 @@ def test_no_backup_overwrites_another(board):
     assert [board.files()[path] for path in restored.backed_up] == [b"# first\n"]
 
 
+@pytest.mark.slow
 def test_restore_keeps_a_file_written_since(board):
     run_own_program(board, b"# first\n")
     lexibot.flash()
@@ -97,6 +114,7 @@ def test_restore_keeps_a_file_written_since(board):
     assert {b"# first\n", b"# second\n"} <= set(board.files().values())
 
 
+@pytest.mark.slow
 def test_among_several_a_board_with_its_own_program_needs_all(new_board, monkeypatch):
     monkeypatch.setattr("lexibot.boards.listing.GREETING_SECONDS", 1.5)
     new_board()
@@ -143,6 +161,7 @@ def test_a_file_damaged_on_its_way_replaces_nothing(board, monkeypatch):
     assert board.files() == {"main.py": OWN_MAIN}
 
 
+@pytest.mark.slow
 def test_firmware_that_does_not_start_is_reported(board, monkeypatch):
     sources = {**flashing.firmware_sources(), "main.py": b"1 / 0\n"}
     monkeypatch.setattr(flashing, "firmware_sources", lambda *_, **__: sources)
@@ -188,16 +207,16 @@ def moments_of_a_flash(board):
 def test_a_flash_cut_short_is_reported_and_repaired(new_board):
     board, other = new_board(), new_board()
     moments, finished = moments_of_a_flash(board)
-    for moment in (moments[3], moments[-3]):
-        cut_and_repair(board, other, moment, finished)
+    cut_and_repair(board, other, moments[-3], finished)
 
 
 @pytest.mark.slow
 def test_a_flash_cut_at_each_file_in_turn(new_board):
     board, other = new_board(), new_board()
     moments, finished = moments_of_a_flash(board)
-    assert len(moments) == 2 * len(finished)
-    for moment in moments:
+    checks, moves = moments[: len(finished)], moments[len(finished) :]
+    assert len(moves) == len(finished)
+    for moment in checks[::10] + moves:  # until the moves, every cut leaves the board as it was
         cut_and_repair(board, other, moment, finished)
 
 

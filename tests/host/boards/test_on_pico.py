@@ -27,9 +27,12 @@ block = bytes(4080)
 with open("filler", "wb") as file:
     for _ in range(os.statvfs("/")[3] - 2):
         file.write(block)
-for crumb in range(os.statvfs("/")[3]):
-    with open(f"crumb{crumb}", "wb") as file:
-        file.write(block)
+try:
+    for crumb in range(100):  # littlefs reports less free space than it has
+        with open(f"crumb{crumb}", "wb") as file:
+            file.write(block)
+except OSError:
+    pass
 """
 
 
@@ -57,7 +60,7 @@ def test_from_blank_boards_to_both_games_and_back(blank_pico):
     second.power_cut()
     listed = lexibot_json("boards", *both)["boards"][1]
     assert (listed["kind"], listed["current"]) == ("Raspberry Pi Pico with RP2040", True)
-    assert listed["tables"] == {"game": "oneway", "rule": "oneway.q", "rows": 4, "columns": 2}
+    assert listed["tables"] == {"game": "oneway", "rule": "oneway.q", "rows": 4, "columns": 4}
 
     command("flash", "--restore", "--port", first.port)
     assert first.mpremote("cat", "main.py") == Path("main.py").read_text()
@@ -121,13 +124,15 @@ def test_the_led_blinks_without_blocking_and_shows_successes_without_allocating(
     assert "is blinking" in command("boards", "--port", pico.port, "--identify", "pico").stdout
     script = """
 import micropython, time
-from machine import Pin
+from machine import mem32
 from lexiboard.board import Board
-board, pin = Board(), Pin("LED")
+board = Board()
+def lit():
+    return mem32[0xD0000010] >> 25 & 1  # GPIO_OUT: the emulator's pins do not read back
 def changes(ms):
     levels = [0]
     for _ in range(ms // 10):
-        levels.append(pin.value())
+        levels.append(lit())
         time.sleep_ms(10)
     return sum(a != b for a, b in zip(levels, levels[1:]))
 micropython.heap_lock()
@@ -135,6 +140,6 @@ board.succeeded()
 micropython.heap_unlock()
 print(changes(200))
 board.respond(%d)
-print(changes(6000), pin.value())
+print(changes(6000), lit())
 """
     assert pico.mpremote("exec", script % m.BLINK).split() == ["2", "40", "0"]

@@ -4,8 +4,10 @@ import click
 
 import lexibot
 from lexibot.cli import options
+from lexibot.cli.radio_options import given_radio, radio_options
 
 
+@radio_options
 @click.command()
 @click.option("--port", multiple=True, metavar="PORT", help="A board's port; once for each board.")
 @click.option("--all", "everything", is_flag=True, help="Also boards that run another program.")
@@ -20,6 +22,7 @@ def command(
     port: tuple[str, ...], everything: bool, restore: bool, as_json: bool, **given: Any
 ) -> None:
     """Install the firmware on the attached boards."""
+    given["radio"] = given_radio(given)
     given = {
         k: value for k, value in given.items() if value is not False and value not in (None, ())
     }
