@@ -47,7 +47,8 @@ def dissent(word: Word, robots: Sequence[str]) -> str:
             f"{robot}: {chosen('signal', signal)}"
             for robot, signal in zip(robots, word.signals, strict=True)
             if signal != word.commonest
-        ]
+        ],
+        most=2,
     )
 
 

@@ -64,7 +64,10 @@ def test_a_large_team_is_paged_and_fits_a_phone(open_page):
     page.select_option("#robots", index=1)
     names = page.locator("#tables figcaption").all_inner_texts()
     assert names == [f"robot-{place}" for place in range(20, 25)]
+    page.set_viewport_size({"width": 1, "height": 1})  # as when it is printed or captured
+    page.evaluate("showMoment()")
     page.set_viewport_size({"width": 380, "height": 700})
+    page.evaluate("showMoment()")
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 

@@ -21,21 +21,24 @@ Out = str | Path | None
 
 
 def _exchanges(log: RunLog, out: Out) -> None:
-    rows = log.database.execute("SELECT * FROM exchanges ORDER BY rowid")
+    """SQLite's printf is twice as fast as fetching each number and formatting it here."""
     if log.experiment.settings.game == "oneway":
-        lines = (
-            f"{trial},{step},{state},{signal},{heard},{action},{_value(reward)},"
-            f"{time:.6f},{latency:.6f}\n"
-            for trial, step, state, signal, heard, action, reward, time, latency in rows
+        rows = log.database.execute(
+            """SELECT printf('%d,%d,%d,%d,%d,%d', trial, step, state, signal, heard, action),
+            reward, printf('%.6f,%.6f', time, latency) FROM exchanges ORDER BY rowid"""
         )
+        lines = (f"{step},{_value(reward)},{timing}\n" for step, reward, timing in rows)
         _write(out, OnewayExchange._fields, lines)
     else:
         names = _name_cells(log)
+        rows = log.database.execute(
+            """SELECT printf('%d,%d,%d,%d,%d,%d,%d,%s,%.6f,%.6f', round, act, speaker, listener,
+            meaning, signal, heard, nullif(guess, ?), time, latency), speaker, listener
+            FROM exchanges ORDER BY rowid""",
+            (NONE,),
+        )
         lines = (
-            f"{played},{act},{speaker},{listener},{meaning},{signal},{heard},"
-            f"{'' if guess == NONE else guess},{time:.6f},{latency:.6f},"
-            f"{names[speaker]},{names[listener]}\n"
-            for played, act, speaker, listener, meaning, signal, heard, guess, time, latency in rows
+            f"{cells},{names[speaker]},{names[listener]}\n" for cells, speaker, listener in rows
         )
         _write(out, (*LexiconExchange._fields, "speaker_name", "listener_name"), lines)
 

@@ -2,7 +2,6 @@
 "use strict";
 
 const BEST = 128; // the bit that marks a row's highest entry; the rest is the entry's shade
-const ROBOTS_A_PAGE = 20;
 const MOST_LABELS = 16;
 const PLAY_MILLISECONDS = 5000;
 
@@ -13,6 +12,8 @@ const entries = atob(run.entries);
 const offsets = [0];
 for (const [rows, columns] of run.shapes) offsets.push(offsets.at(-1) + rows * columns);
 
+const large = Math.max(...run.shapes[0]) > MOST_LABELS;
+const robotsAPage = large ? 6 : 20;
 const receives = (robot) => run.game === "oneway" && robot === 1;
 const shade = (entry) => (entry % BEST) / (BEST - 1);
 let views = [];
@@ -32,7 +33,7 @@ function draw(view) {
   pen.font = font;
   const width = canvas.clientWidth;
   const left = 6 + Math.min(width / 3, Math.max(...labels.map((l) => pen.measureText(l).width)));
-  const across = (width - left) / columns;
+  const across = Math.max(1, (width - left) / columns);
   const down = Math.min(30, Math.max(across, 14 / Math.ceil(rows / MOST_LABELS)));
   const gap = Math.min(across, down) > 10 ? 2 : 0;
   Object.assign(view, { left, across, down });
@@ -87,7 +88,7 @@ function showMoment() {
 function showRobots() {
   const first = Number(pager.value);
   grid.replaceChildren();
-  views = run.robots.slice(first, first + ROBOTS_A_PAGE).map((name, place) => {
+  views = run.robots.slice(first, first + robotsAPage).map((name, place) => {
     const [figure, caption, canvas] =
       ["figure", "figcaption", "canvas"].map((tag) => document.createElement(tag));
     const view = { robot: first + place, canvas };
@@ -117,13 +118,13 @@ play.onclick = () => {
   }, Math.min(700, PLAY_MILLISECONDS / run.rounds.length));
 };
 
-for (let first = 0; first < run.robots.length; first += ROBOTS_A_PAGE) {
-  const last = Math.min(first + ROBOTS_A_PAGE, run.robots.length) - 1;
+for (let first = 0; first < run.robots.length; first += robotsAPage) {
+  const last = Math.min(first + robotsAPage, run.robots.length) - 1;
   pager.add(new Option(`${run.robots[first]} to ${run.robots[last]}`, first));
 }
 pager.hidden = pager.length === 1;
-const large = run.shapes[0][1] > MOST_LABELS;
-grid.style.setProperty("--table-width", run.game === "oneway" ? "24rem" : large ? "20rem" : "12rem");
+const narrowest = run.game === "oneway" ? "24rem" : large ? "20rem" : "12rem";
+grid.style.setProperty("--table-width", narrowest);
 pager.onchange = showRobots;
 moment.oninput = showMoment;
 addEventListener("resize", showMoment);
