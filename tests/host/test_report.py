@@ -82,7 +82,7 @@ def test_the_command_writes_a_page_beside_the_log_and_figures_for_a_paper():
     [
         ("lexicon", {"rule": "incremental", "beta": -1, "delta": 0.123, "max_rounds": 4}),
         ("lexicon", {"meanings": ["-a,b", " c", "$(true)"], "noise": 1e-05, "topology": "ring"}),
-        ("lexicon", {"topology": [(0, 1), (1, 2), (2, 3), (1, 3)], "feedback": "pointing"}),
+        ("lexicon", {"topology": "gone.txt", "robots": 4, "feedback": "pointing"}),
         ("lexicon", {"rule": "my rule.py", "parameters": {"step": 77}, "max_rounds": 2}),
         ("lexicon", {"start_from": "first.sqlite", "newcomers": 1, "committed": 1}),
         (
@@ -94,8 +94,10 @@ def test_the_command_writes_a_page_beside_the_log_and_figures_for_a_paper():
 )
 def test_the_repeat_command_gives_the_same_run(game, settings):
     Path("my rule.py").write_text(RULE)
+    Path("gone.txt").write_text("d b\nb c\nc a\nb a\n")
     lexibot.run("lexicon", log="first.sqlite")
     run = lexibot.run(game, seed=7, log="the log.sqlite", **settings)
+    Path("gone.txt").unlink()
     with lexibot.RunLog(run.log) as log:
         assert digest_from(repeat_command(log.experiment, log.path)) == run.digest
 
