@@ -61,7 +61,8 @@ class BoardBench:
             self._drop(name)
 
     def _gather(self, picked: tuple[str, ...]) -> list[str]:
-        ports = self._ports or candidate_ports()
+        # A robot that is asked for by name may have left the port where it was last seen.
+        ports = self._every_port() if picked or not self._ports else self._ports
         robots, problems = _greet_all(ports, GREETING_SECONDS, revive=True)
         self._hold(robots, picked)
         if missing := [name for name in picked if name not in self._held]:
@@ -77,10 +78,14 @@ class BoardBench:
             raise LexibotError("no flashed board is attached; see `lexibot boards`")
         return list(picked or (self._held if self._ports else sorted(self._held)))
 
+    def _every_port(self) -> Iterable[str]:
+        return {
+            os.path.realpath(port): port for port in (*candidate_ports(), *self._ports)
+        }.values()
+
     def _search(self) -> None:
         """Greet every port that is free. Those that we hold refuse to open a second time."""
-        ports = {os.path.realpath(port): port for port in (*candidate_ports(), *self._ports)}
-        robots, _ = _greet_all(ports.values(), SEARCH_SECONDS, revive=False)
+        robots, _ = _greet_all(self._every_port(), SEARCH_SECONDS, revive=False)
         # A robot that turns up on another port has left its old one, or has a namesake there.
         moved = [self._held[name].address for name, _ in robots if name in self._held]
         moved = [port for port in moved if port not in (link.address for _, link in robots)]
