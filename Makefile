@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist worksteal
 
-.PHONY: run install test test-slow test-32bit test-pico test-browser test-wheel lint flash bench lock
+.PHONY: run install test test-slow test-32bit test-pico test-browser test-install fuzz lint flash bench lock
 
 run: install
 	@if $(BIN)/lexibot micropython >/dev/null; then on=micropython; \
@@ -33,6 +33,13 @@ test-pico: install
 # Needs Chromium.
 test-browser: install
 	$(BIN)/pytest -m browser
+
+# Needs what test-pico needs. PYTHONS="python3.11 python3.13" names the interpreters.
+test-install: install
+	LEXIBOT_UF2="$(abspath $(UF2))" LEXIBOT_PYTHONS="$(or $(PYTHONS),$(PYTHON))" $(PYTEST) -m install
+
+fuzz: install
+	$(BIN)/python -m tools.fuzz -seed=1 -runs=50000 -verbosity=0 -print_final_stats=1
 
 lint: install
 	$(BIN)/ruff check

@@ -60,12 +60,13 @@ def _install(prefix: Path) -> None:
         )
 
 
-async def _fetch(prefix: Path) -> None:
+async def fetch(package: str, prefix: Path) -> None:
+    """Install a package from conda-forge, with all that it needs."""
     import rattler
 
     packages = await rattler.solve(
         ["conda-forge"],
-        [f"micropython {VERSION}.*"],
+        [package],
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(packages, prefix, show_progress=False)
@@ -74,4 +75,4 @@ async def _fetch(prefix: Path) -> None:
 if __name__ == "__main__":
     import asyncio
 
-    asyncio.run(_fetch(Path(sys.argv[1])))
+    asyncio.run(fetch(f"micropython {VERSION}.*", Path(sys.argv[1])))

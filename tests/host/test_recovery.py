@@ -9,6 +9,7 @@ import subprocess
 import threading
 import time
 from collections import Counter
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -160,7 +161,7 @@ def test_a_port_that_takes_no_data_times_out_and_names_the_robot(monkeypatch):
             cable.stuck = True
             filler = os.open(cable.port, os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
             for _ in range(3):  # the kernel frees room as it moves data along
-                with pytest.raises(BlockingIOError):
+                with suppress(BlockingIOError):
                     while os.write(filler, b"x"):
                         pass
                 time.sleep(0.02)
@@ -247,10 +248,7 @@ def test_a_micropython_process_that_dies_is_replaced():
             if played.round == 1:
                 bench.robots["robot-1"].process.kill()
 
-    bench = ProcessBench()
-    try:
+    with closing(ProcessBench()) as bench:
         run = lexibot.run(LEXICON, bench=bench, watcher=Killer())
-    finally:
-        bench.close()
     assert_undisturbed(run.log, LEXICON)
     assert faults_in(run.log)["found"] == 1

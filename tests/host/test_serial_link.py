@@ -30,7 +30,7 @@ def robot(tmp_path):
 
 @pytest.fixture
 def port(robot):
-    with open(os.open(robot.port, os.O_RDWR | os.O_NOCTTY), "r+b", buffering=0) as port:
+    with os.fdopen(os.open(robot.port, os.O_RDWR | os.O_NOCTTY), "r+b", buffering=0) as port:
         yield port
 
 

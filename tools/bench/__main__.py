@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from tools.bench import coordinator, pico, simulator
+from tools.bench.rows import Row
+
+
+def _pico_rows(uf2: Path) -> Iterator[Row]:
+    ours, belay = pico.exchanges_per_second(uf2)
+    yield Row("Two emulated Picos, logging on", "exchanges/s", ours, "Belay", belay)
+    ours, bytecode = pico.step_microseconds(uf2)
+    yield Row("One robot's step at 8×8, emulated Pico", "µs", ours, "all in bytecode", bytecode)
+    yield Row(
+        "Firmware's heap at 16×16, emulated Pico", "KB", pico.heap_bytes(uf2) / 1024, "target", 32
+    )
+
+
+@click.command()
+@click.option(
+    "--uf2", type=click.Path(exists=True, path_type=Path), help="MicroPython for the Pico."
+)
+def main(uf2: Path | None) -> None:
+    print("| | Lexibot | Yardstick | | Ratio |\n|---|--:|---|--:|--:|")
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        for row in chain(simulator.rows(scratch), coordinator.rows(scratch)):
+            print(row, flush=True)
+    for row in _pico_rows(uf2) if uf2 else ():
+        print(row, flush=True)
+
+
+main()

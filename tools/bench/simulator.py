@@ -1,0 +1,76 @@
+"""The simulator, through `lexibot.simulate`, against baseline.c and against itself."""
+
+import inspect
+import subprocess
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import lexibot
+from lexicore.rules.lexicon import aco
+from lexicore.rules.oneway import exclusive
+from tools.bench.rows import Row, fastest
+
+BASELINE = Path(__file__).parents[1] / "baseline.c"
+COOLINGS = ("greedy", 200, 400, 600, 800, 1000)
+PAPERS_TEAM: dict[str, Any] = {"rule": "aco", "robots": 10, "meanings": 7}
+FIFTY_ROUNDS: dict[str, Any] = {"max_rounds": 50, "patience": 50}  # as baseline.c plays them
+
+
+def rows(scratch: Path) -> Iterator[Row]:
+    program = scratch / "baseline"
+    subprocess.run(["cc", "-O3", "-march=native", "-o", program, BASELINE, "-lm"], check=True)
+
+    def in_c(*arguments: object) -> float:
+        output = subprocess.run([program, *map(str, arguments)], capture_output=True, check=True)
+        return float(output.stdout.split()[-1]) / 1e6
+
+    for robots, size in ((10, 7), (5, 4), (10, 10), (10, 16), (20, 32), (10, 64)):
+        runs = 30_000_000 // (25 * robots * (robots - 1) * size * max(1, size // 8))
+        settings = {"rule": "aco", "robots": robots, "meanings": size}
+        ours, theirs = fastest(
+            partial(_rate, "lexicon", runs, **settings, **FIFTY_ROUNDS),
+            partial(in_c, "lexicon", runs, robots, size),
+        )
+        what = f"`lexicon`, `aco`, {robots} robots at {size}×{size}, 50 rounds"
+        yield Row(what, "M/s", ours, "baseline.c", theirs)
+    ours, theirs = fastest(
+        partial(_rate, "lexicon", 10_000, **PAPERS_TEAM), partial(in_c, "lexicon", 2000, 10, 7)
+    )
+    yield Row("`lexicon`, `aco`, 10 robots at 7×7, until solved", "M/s", ours, "baseline.c", theirs)
+    ours, theirs = fastest(partial(_both_tables, 6), partial(in_c, "oneway", 6))
+    yield Row("`oneway`, `q`, the paper's 72 cells", "M/s", ours, "baseline.c", theirs)
+
+    two, one = fastest(*(partial(_rate, "lexicon", 20_000, jobs, **PAPERS_TEAM) for jobs in (2, 1)))
+    yield Row("Two cores, 10 robots at 7×7", "M/s", two, "one core", one)
+    yield _as_a_users_rule(scratch, "lexicon", aco, 10_000, PAPERS_TEAM)
+    yield _as_a_users_rule(scratch, "oneway", exclusive, 2000, {"rule": "exclusive"})
+
+
+def _rate(game: str, runs: int, jobs: int = 1, **settings: Any) -> float:
+    simulation = lexibot.simulate(game, runs, jobs=jobs, **settings)
+    return int(simulation["exchanges"].sum()) / simulation.seconds / 1e6
+
+
+def _both_tables(runs: int) -> float:
+    cells = [
+        lexibot.simulate(
+            "oneway", runs, jobs=1, rule="q", sender_cooling=s, receiver_cooling=r, then_greedy=g
+        )
+        for s, r, g in product(COOLINGS, COOLINGS, (False, True))
+    ]
+    return sum(int(c["exchanges"].sum()) for c in cells) / sum(c.seconds for c in cells) / 1e6
+
+
+def _as_a_users_rule(
+    scratch: Path, game: str, module: Any, runs: int, settings: dict[str, Any]
+) -> Row:
+    copy = scratch / f"my_{game}_rule.py"
+    copy.write_text(inspect.getsource(module), encoding="utf-8")
+    own, built_in = fastest(
+        partial(_rate, game, runs, **settings | {"rule": copy}),
+        partial(_rate, game, runs, **settings),
+    )
+    return Row(f"`{game}`, `{settings['rule']}` as a user's file", "M/s", own, "built in", built_in)
