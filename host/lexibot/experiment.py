@@ -58,6 +58,10 @@ class Experiment(msgspec.Struct, frozen=True):
     def with_seed(self, seed: int) -> "Experiment":
         return replace(self, settings=replace(self.settings, seed=seed))
 
+    def distrusted(self) -> "Experiment":
+        """As read from someone's file: a user's rule runs only if it was checked here."""
+        return replace(self, rule=self.rule.distrusted())
+
     def setting_columns(self) -> dict[str, Any]:
         """The settings that a table of runs repeats in every row."""
         columns = msgspec.to_builtins(self.settings)
@@ -119,7 +123,9 @@ def prepare(game: str | Settings, values: Mapping[str, Any]) -> Experiment:
     rule = find_rule(settings.game, settings.rule)
     settings = with_rule_defaults(settings, rule.load())
     if isinstance(settings, Lexicon):
-        experiment = _prepare_lexicon(settings, rule)
+        sized = values.get("robots") is not None or settings.robots != Lexicon().robots
+        settings, links = topology.connect(settings, sized=sized)
+        experiment = replace(_prepare_lexicon(settings, rule), links=links)
     else:
         experiment = _prepare_oneway(settings, rule, values.get("world"))
     if settings.start_from:
@@ -139,7 +145,7 @@ def _prepare_lexicon(settings: Lexicon, rule: Rule) -> Experiment:
     signals = settings.signals or (settings.meanings if settings.meanings > 1 else 64)
     if signals < settings.meanings:
         _notify(f"{signals} signals cannot tell {settings.meanings} meanings apart")
-    return Experiment(replace(settings, signals=signals), rule, links=topology.links_of(settings))
+    return Experiment(replace(settings, signals=signals), rule)
 
 
 def _prepare_oneway(settings: Oneway, rule: Rule, given_world: Any) -> Experiment:

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 MAX_SEED = 2**30 - 1
 MAX_SIZE = 64
+MAX_ROBOTS = 1000
 MAX_ROUNDS = 10_000_000
 
 Size = Annotated[int, Meta(ge=2, le=MAX_SIZE)]
@@ -37,7 +38,7 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
 
     game: ClassVar[str] = "lexicon"
 
-    robots: Annotated[int, Meta(ge=2, le=1000), about("Robots in the team")] = 5
+    robots: Annotated[int, Meta(ge=2, le=MAX_ROBOTS), about("Robots in the team")] = 5
     meanings: Annotated[
         int,
         Meta(ge=1, le=MAX_SIZE, extra={"allowed": "a whole number from 2 to 64"}),
@@ -51,7 +52,8 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
         about("With pointing, a failed listener is told the meaning"),
     ] = "outcome"
     topology: Annotated[
-        str, about("Who can talk: complete, ring, grid, star or a file of edges")
+        str | tuple[tuple[int, int], ...],  # in Python also a networkx graph, or pairs of labels
+        about("Who can talk: complete, ring, grid, star or a file of edges"),
     ] = "complete"
     random_pairs: Annotated[
         Annotated[int, Meta(ge=1, le=1_000_000)] | None,

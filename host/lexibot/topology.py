@@ -12,11 +12,10 @@ from msgspec.structs import replace
 
 from lexibot.edgelist import read_edges
 from lexibot.errors import BadInput
-from lexibot.settings import Lexicon
+from lexibot.settings import MAX_ROBOTS, Lexicon
 from lexicore.schedule import round_robin
 
 Link = tuple[int, int]
-MAX_ROBOTS = 1000
 
 
 def _ring(robots: int) -> list[Link]:
@@ -140,7 +139,3 @@ def waves(robots: int, links: list[Link] | None) -> list[list[Link]]:
         busy[first] |= free
         busy[second] |= free
     return groups
-
-
-def links_of(settings: Lexicon) -> list[Link] | None:
-    return connect(settings, sized=True)[1]

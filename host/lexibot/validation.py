@@ -11,6 +11,7 @@ from msgspec import inspect
 
 from lexibot.errors import BadInput
 from lexibot.settings import GAMES, GameSettings, Settings
+from lexibot.topology import pairs_of
 
 MAX_NAME = 40
 
@@ -125,6 +126,8 @@ def checked_values(game: str, values: Mapping[str, Any], *, typed: bool = False)
     }
     if not isinstance(world := given.get("world", ""), str | PurePath):  # a user's object
         given["world"] = f"object:{type(getattr(world, 'unwrapped', world)).__name__}"
+    if not isinstance(graph := given.get("topology", ""), str | PurePath):
+        given["topology"] = pairs_of(graph)
     if names := _meaning_names(given.get("meanings")):
         given |= {"meanings": len(names), "meaning_names": names}
     return {name: declared(game, name).check(value, typed=typed) for name, value in given.items()}

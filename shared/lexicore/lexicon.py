@@ -51,7 +51,12 @@ class Lexicon(Game):
             self.commit()
 
     def commit(self) -> None:
+        """Against an earlier run's language, the committed robots hold another."""
+        last = self.team[len(self.team) - 1]
+        established = last.signal_for(0) if len(self.earlier_tables) else NONE
         self.schedule.generator.permute(self.committed_signals)
+        while self.committed_signals[0] == established:
+            self.schedule.generator.permute(self.committed_signals)
         for place in range(self.committed):
             player = self.team[place]
             player.learning = 0

@@ -87,6 +87,7 @@ def resume_study(
 ) -> Study:
     """Finish the run that was interrupted, then play those that are left."""
     plan = read_plan(Path(folder))
+    plan.experiment = plan.experiment.distrusted()
     reattach(plan.experiment.world, world)
     plan.where = where_again(plan.where, plan.robots, where)
     with opened(plan.where, bench) as bench:

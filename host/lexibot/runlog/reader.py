@@ -53,7 +53,7 @@ class RunLog:
 
     @cached_property
     def experiment(self) -> Experiment:
-        return msgspec.convert(self.meta("experiment"), Experiment)
+        return msgspec.convert(self.meta("experiment"), Experiment).distrusted()
 
     @cached_property
     def where(self) -> Where:

@@ -65,13 +65,14 @@ class _ItemsModel(models.StructModel):
 
 
 def _options(function: Callable[..., Any]) -> dict[str, Any]:
+    # The core's arithmetic is proven by its tests; that of a user's rule is checked.
+    checked = not function.__module__.startswith("lexicore")
     return {
-        # The core's indices are proven by its tests; those of a user's rule are checked.
-        "boundscheck": not function.__module__.startswith("lexicore"),
+        "boundscheck": checked,
         "forceinline": True,
         "pipeline_class": Inlined,
         "locals": dict.fromkeys(_NARROW.get(function, ()), types.int32),
-        "error_model": "numpy",
+        "error_model": "python" if checked else "numpy",
         "no_cpython_wrapper": True,
         "no_cfunc_wrapper": True,
         "_nrt": False,
@@ -94,7 +95,7 @@ def instance_type(layout: Layout) -> Instance:
 
 
 def _attach(kind: type, name: str, method: Callable[..., Any]) -> None:
-    def implementation(*arguments: Any) -> Callable[..., Any]:
+    def implementation(*arguments: Any, **named: Any) -> Callable[..., Any]:
         return method
 
     implementation.__signature__ = inspect.signature(method)  # type: ignore[attr-defined]
@@ -187,7 +188,16 @@ def _set(context: Any, builder: ir.IRBuilder, call: Any, values: Any, name: str)
     field = call.args[0].layout.field(name)
     if field is None or field.item is not None:
         raise numba.TypingError(f"only integer attributes can be assigned, and {name} is not one")
+    _check_fit(context, builder, values[1], 31)
     _tagged(builder, builder.store(values[1], _word(builder, values[0], field.offset)), name)
+
+
+def _check_fit(context: Any, builder: ir.IRBuilder, value: Any, bits: int) -> None:
+    if context.enable_boundscheck:
+        raised = builder.add(value, _INTEGER(1 << (bits - 1)))
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", raised, _INTEGER(1 << bits))):
+            problem = f"it stored a value that overflows {bits} bits"
+            context.call_conv.return_user_exc(builder, OverflowError, (problem,))
 
 
 def _item_pointer(context: Any, builder: ir.IRBuilder, items: Items, values: Any) -> Any:
@@ -234,7 +244,9 @@ def _type_store(context: Any) -> Any:
 @lower_builtin(operator.setitem, Items, types.Integer, types.Any)
 def _store(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
     item = call.args[0].item
-    value = context.cast(builder, values[2], call.args[2], item)
+    wide = context.cast(builder, values[2], call.args[2], types.int64)
+    _check_fit(context, builder, wide, min(item.bitwidth, 31))
+    value = context.cast(builder, wide, types.int64, item)
     pointer = _item_pointer(context, builder, call.args[0], values)
     _tagged(builder, builder.store(value, pointer), f"[{item}]")
     return context.get_dummy_value()

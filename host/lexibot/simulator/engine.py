@@ -9,10 +9,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
+from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
 from lexibot.errors import BadInput, LexibotError
 from lexibot.experiment import Experiment, digest_of
+from lexibot.rules.faults import uncompilable
 from lexibot.simulator.bridge import handle, unwrap
 from lexibot.simulator.compiler import compiled
 from lexibot.simulator.layout import Image
@@ -70,7 +72,11 @@ class Engine:
         try:
             function = compiled(_play, image.layout)
             function(handle(image.layout, image.memory), seeds.start, scores, tables, self._stop)
-        except (IndexError, ZeroDivisionError) as error:
+        except NumbaError as error:
+            if (source := self.experiment.rule.source) is None:
+                raise
+            raise uncompilable(self.experiment.settings.rule, source, error) from None
+        except (ArithmeticError, AssertionError, IndexError, ValueError) as error:
             seed = seeds[np.count_nonzero(scores[:, 2])]
             rule = self.experiment.settings.rule
             raise LexibotError(f"the rule {rule} failed with seed {seed}: {error}") from None
