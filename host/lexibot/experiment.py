@@ -65,7 +65,7 @@ class Experiment(msgspec.Struct, frozen=True):
     def setting_columns(self) -> dict[str, Any]:
         """The settings that a table of runs repeats in every row."""
         columns = msgspec.to_builtins(self.settings)
-        columns |= columns.pop("parameters")
+        columns |= {f"parameters.{name}": n for name, n in columns.pop("parameters").items()}
         columns["meaning_names"] = ",".join(columns.get("meaning_names", ())) or None
         return {
             name: value for name, value in columns.items() if value is not None and name != "seed"
