@@ -43,7 +43,10 @@ def heat_maps(chart: Chart, cells: Sequence[Row]) -> Figure:
                 ink = "white" if norm(shades[y, x]) > 0.6 else INK
                 axes.text(x, y, worded(values[y, x]), color=ink, size=8, ha="center", va="center")
         else:
-            figure.colorbar(image, format=PercentFormatter(1) if axes is left else None)
+            marks = norm.inverse(np.linspace(0, 1, 5))
+            bar = figure.colorbar(image, aspect=30)
+            bar.set_ticks(list(marks), labels=list(map(worded, marks)))
+            bar.minorticks_off()
         axes.set(title=title, xlabel=spelled(chart.across), facecolor=LINE)
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0, labelcolor=INK)
@@ -69,7 +72,8 @@ def curves(chart: Chart) -> Figure:
             if numeric:
                 axes.plot(x, y, **style)
                 axes.fill_between(x, low, high, color=COLOURS[order], alpha=0.15, linewidth=0)
-                axes.vlines(x, low, high, color=COLOURS[order], linewidth=0.6)
+                if len(x) <= MOST_COLUMNS:
+                    axes.vlines(x, low, high, color=COLOURS[order], linewidth=0.6)
             else:  # side by side, since nothing lies between two names
                 beside = x + 0.6 * ((order + 0.5) / len(chosen) - 0.5)
                 axes.plot(beside, y, linestyle="", **style)

@@ -35,6 +35,7 @@ def cluster(address: str) -> Iterator[Workers]:
     """Dask plays a lost worker's batches again elsewhere, and they give the same records."""
     distributed = require("distributed", "dask")
     try:
+        distributed.comm.get_address_host_port(address)  # a client would hang on a bad one
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except ValueError:
         raise BadInput(f"{address!r} is no scheduler's address, like tcp://HOST:8786") from None

@@ -13,7 +13,7 @@ from lexibot.errors import BadInput
 from lexibot.experiment_file import DEFAULT_RUNS, checked_runs, read_experiment
 from lexibot.extras import require
 from lexibot.files import check_output
-from lexibot.grid import OWN, Grid
+from lexibot.grid import Grid
 from lexibot.reports.sweep_report import report_sweep
 from lexibot.simulator.engine import checked_jobs
 from lexibot.simulator.records import Records
@@ -100,7 +100,7 @@ def _plan(name: str, text: str, grid: Grid, runs: int, on: str) -> Plan:
             f" on {'the ' * (on == SIMULATOR)}{on} takes; lower --runs"
         )
     cells[0].experiment.seeds(runs)
-    return Plan(name, text, on, runs, [axis.removeprefix(OWN) for axis in grid.axes], cells)
+    return Plan(name, text, on, runs, grid.axes, cells)
 
 
 def _plan_for_robots(

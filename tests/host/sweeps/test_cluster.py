@@ -1,6 +1,7 @@
 """A real scheduler and two workers, each a process on loopback with a folder of its own."""
 
 import json
+import socket
 import subprocess
 import sys
 import time
@@ -88,3 +89,17 @@ def test_a_worker_with_other_code_refuses():
     cell = Cell("the key on a machine with another rule", prepare("lexicon", {}))
     with pytest.raises(lexibot.LexibotError, match="install the same Lexibot"):
         remote._play(lexibot.__version__, msgspec.json.encode(cell), range(1))
+
+
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "bogus://127.0.0.1:1"])
+def test_a_malformed_address_is_refused(address):
+    with pytest.raises(lexibot.BadInput, match="no scheduler's address"):
+        lexibot.sweep("lexicon", scheduler=address)
+
+
+def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
+    monkeypatch.setattr(remote, "CONNECT_SECONDS", 0.5)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(lexibot.LexibotError, match="no Dask scheduler answers at"):
+            lexibot.sweep("lexicon", scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")

@@ -43,6 +43,18 @@ def test_the_figures_show_the_cells():
     )
 
 
+def test_a_large_heat_map_has_scales_in_place_of_numbers():
+    cells = [
+        {"robots": n, "patience": p, "success_rate": 1.0, "median_solved_at": 10.0 * n}
+        for n in range(2, 33)
+        for p in (1, 2)
+    ]
+    [chart] = charts(cells, ["patience", "robots"], 8)
+    left, _, _, scale = sweep_figures.heat_maps(chart, cells).axes
+    assert not left.texts
+    assert [tick.get_text() for tick in scale.get_yticklabels()][:3] == ["20", "40", "80"]
+
+
 @pytest.mark.browser
 def test_the_page_shows_figures_cells_and_names_as_text(open_page):  # noqa: F811
     text = 'game = "lexicon"  # </pre><script>fail()</script>\n'

@@ -124,7 +124,7 @@ def test_a_rule_of_one_s_own_with_its_parameters():
         'game = "lexicon"\nruns = 10\nrule = ["aco", "own.py"]\n[parameters]\nstep = [500, 4000]'
     )
     sweep = lexibot.sweep("study/own.toml")
-    assert [cell["step"] for cell in sweep.cells] == [None, 500, 4000]
+    assert [cell["parameters.step"] for cell in sweep.cells] == [None, 500, 4000]
     assert len(set(sweep["digest"])) == 30
     assert_as_simulated(sweep)
     Path("study/own.py").write_text(OWN_RULE.replace("else -self.step", "else -2 * self.step"))
