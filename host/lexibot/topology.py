@@ -101,8 +101,8 @@ def _numbered(name: str, edges: Iterable[tuple[Any, Any]], nodes: Iterable[Any] 
 
 
 def _order(label: str) -> list[str | int]:
-    """Puts robot2 before robot10."""
-    parts = re.split(r"(\d{1,18})", label.casefold())
+    """Puts robot2 before robot10, and is equal for what may be two spellings of one robot."""
+    parts = re.split(r"(\d{1,18})", label.casefold().rstrip("."))
     return [int(part) if at % 2 else part for at, part in enumerate(parts)]
 
 

@@ -7,14 +7,15 @@ from pathlib import Path
 from lexibot.errors import BadInput
 from lexibot.rules.sources import filename_of
 
-# How numba words a cause, the most telling first
-_CAUSES = (
-    r"Unknown attribute '\w+'",
-    r"(Untyped global name|name) '\w+'( is not defined)?",
-    r"(Cannot|Can't) unify .+?(?= for '|\n)",
-    r"[^\n]*recursi[^\n]*",
-    r"(?<=>>> )(?![^$]*>>> ).+",
-)
+# How numba words a cause, the most telling first, and how we do
+_CAUSES = {
+    r"Unknown attribute '(\w+)'": "{} is neither a method, nor an integer or an array",
+    r"Cannot unify (.+?) for '(\w+)": "{1} must keep one type, and holds {0}",
+    r"(?s).*>>> implementation\(": "this call is recursive, or has the wrong arguments",
+    r"(?s).*>>> ([^\n]+)": "it knows no {}",
+    r"(?:Failed in .*\n)*(.*)": "{}",
+}
+_TYPES = {"Items(int16)": 'array("h")', "Items(int32)": 'array("i")', "int64": "int"}
 
 
 class Flaw(Exception):
@@ -52,7 +53,12 @@ def uncompilable(path: str, source: str, error: Exception) -> BadRule:
     """numba's pages about nested calls, cut down to their innermost cause and its line."""
     text = re.sub(r"\x1b\[\d*m", "", str(error))
     line = re.search(re.escape(filename_of(source)) + r'(?:", line | \()(\d+)', text)
-    cause = next((m[0] for pattern in _CAUSES if (m := re.search(pattern, text))), "")
-    cause = re.sub(r"_[0-9a-f]{16}\b", "", cause or text.partition("\n")[0])[:160]
-    problem = f"would not compile in the simulator: {cause}"
+    cause = next(
+        words.format(*found.groups())
+        for pattern, words in _CAUSES.items()
+        if (found := re.search(pattern, text))
+    )
+    for theirs, ours in _TYPES.items():
+        cause = cause.replace(theirs, ours)
+    problem = f"would not compile in the simulator: {cause:.160}"
     return bad_rule(path, source, int(line[1]) if line else None, problem)

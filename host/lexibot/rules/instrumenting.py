@@ -26,7 +26,12 @@ def instrumented(source: str) -> ast.Module:
 
 def _probed(check: str, at: ast.AST, *arguments: ast.expr) -> ast.Call:
     method = ast.Attribute(ast.Name(PROBE, ast.Load()), check, ast.Load())
-    return ast.copy_location(ast.Call(method, list(arguments), []), at)
+    call = ast.copy_location(ast.Call(method, list(arguments), []), at)
+    call.end_lineno, call.end_col_offset = (
+        call.lineno,
+        call.col_offset,
+    )  # so its first line is named
+    return call
 
 
 class _Instrument(ast.NodeTransformer):

@@ -48,6 +48,9 @@ def check_syntax(tree: ast.Module) -> None:
     own = {name for node in nodes if (name := _defined(node))}
     foreign = set(vars(builtins)) - own
     found = [(node, _anywhere(node, foreign)) for node in nodes]
+    known = own | foreign
+    names = (node for node in nodes if isinstance(node, ast.Name))
+    found += [(name, f"{name.id} is not defined") for name in names if name.id not in known]
     for function in _learning_functions(tree):
         found += _while_learning(function, foreign)
     flaws = [(getattr(node, "lineno", 1), problem) for node, problem in found if problem]
@@ -81,21 +84,23 @@ def _defined(node: ast.AST) -> str | None:
     match node:
         case ast.Name(name, ast.Store()) | ast.arg(name) | ast.FunctionDef(name):
             return name
+        case ast.ClassDef(name):
+            return name
         case ast.alias(name, other):
-            return other or name
+            return other or name.partition(".")[0]
     return None
 
 
 def _anywhere(node: ast.AST, foreign: set[str]) -> str | None:
     match node:
-        case ast.Constant(float() | complex()) | ast.BinOp(op=ast.Div()):
-            return _FLOAT
-        case ast.AugAssign(op=ast.Div()):
+        case ast.Constant(float()) | ast.BinOp(op=ast.Div()) | ast.AugAssign(op=ast.Div()):
             return _FLOAT
         case ast.Name("float" | "round" as name) if name in foreign:
             return _FLOAT
         case ast.Name(name) if name in foreign - _WHILE_LEARNING - _ALLOCATING:
             return f"uses {name}, which a rule cannot use on a board and in the simulator"
+        case ast.alias("*"):
+            return "imports *, which the checks cannot follow; name what it needs"
         case ast.Import(names):
             return next(filter(None, (_importing(alias.name) for alias in names)), None)
         case ast.ImportFrom(module, _, level):
