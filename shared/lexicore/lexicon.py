@@ -3,6 +3,7 @@
 from array import array
 
 from lexicore import TYPE_CHECKING
+from lexicore.efficiency import Examiner
 from lexicore.fixed import NONE
 from lexicore.game import SCHEDULE_STREAM, Game
 from lexicore.player import act
@@ -14,8 +15,8 @@ if TYPE_CHECKING:
 
 
 class Lexicon(Game):
-    VARYING = Game.VARYING + ("team", "said", "echoed", "committed_signals", "first_language")
-    UNSAVED = ("team", "earlier_tables")
+    VARYING = Game.VARYING + ("team", "committed_signals", "first_language")
+    UNSAVED = ("team", "examiner", "earlier_tables")
     EXTRAS = ("agreed_at", "kept")
 
     def __init__(
@@ -30,8 +31,7 @@ class Lexicon(Game):
         self.streak = 0
         self.last_failure = 0
         self.agreed_at = 0  # exchanges at the end of the streak's first round
-        self.said = array("h", bytes(2 * len(team)))
-        self.echoed = array("h", bytes(2 * len(team)))
+        self.examiner = Examiner(len(team), team[0].meanings, team[0].signals)
         self.committed_signals = array("h", range(team[0].signals))
         self.first_language = array("h", bytes(2 * len(team) * team[0].meanings))
 
@@ -84,7 +84,7 @@ class Lexicon(Game):
 
     def close_round(self) -> None:
         self.rounds += 1
-        self.streak = 0 if self.misunderstandings(1) else self.streak + 1
+        self.streak = self.streak + 1 if self.agreed() else 0
         if self.streak == 1:
             self.agreed_at = self.exchanges
 
@@ -139,36 +139,14 @@ class Lexicon(Game):
 
     def right(self) -> int:
         """How many of the `chances` would be understood."""
-        return self.chances() - self.misunderstandings(self.chances())
+        return self.chances() if self.streak else self.examiner.understood(self.team, self.schedule)
 
-    def misunderstandings(self, enough: int) -> int:
-        """Count the triples that would fail, but stop at `enough`."""
-        firsts = self.schedule.firsts
-        seconds = self.schedule.seconds
-        count = 0
-        for meaning in range(self.team[0].meanings):
-            if not self.unanimous(meaning):
-                for link in range(len(firsts)):
-                    count += not self.understands(firsts[link], seconds[link], meaning)
-                    count += not self.understands(seconds[link], firsts[link], meaning)
-                    if count >= enough:
-                        return count
-        return count
-
-    def unanimous(self, meaning: int) -> bool:
-        """Note what each robot says for the meaning, and what it would take that for."""
-        same = True
-        for place in range(len(self.team)):
-            player = self.team[place]
-            signal = player.signal_for(meaning)
-            echo = NONE if signal == NONE else player.meaning_of(signal)
-            self.said[place] = signal
-            self.echoed[place] = echo
-            same &= (echo == meaning) & (signal == self.said[0])
-        return same
-
-    def understands(self, speaker: int, listener: int, meaning: int) -> bool:
-        signal = self.said[speaker]
-        if signal == self.said[listener]:
-            return self.echoed[listener] == meaning
-        return signal != NONE and self.team[listener].meaning_of(signal) == meaning
+    def agreed(self) -> bool:
+        # Most rounds end far from agreement, which any one link shows.
+        speaker = self.team[self.schedule.firsts[0]]
+        listener = self.team[self.schedule.seconds[0]]
+        for meaning in range(speaker.meanings):
+            signal = speaker.signal_for(meaning)
+            if signal == NONE or listener.meaning_of(signal) != meaning:
+                return False
+        return self.examiner.understood(self.team, self.schedule) == self.chances()

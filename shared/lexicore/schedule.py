@@ -24,6 +24,7 @@ class Schedule:
     """
 
     VARYING = ("firsts", "seconds", "wave_starts", "wave_order", "seats", "speakers", "listeners")
+    UNSAVED = VARYING  # constant, or drawn afresh each round
 
     def __init__(
         self, robots: int, waves: "list[list[tuple[int, int]]]", random_pairs: int
@@ -36,6 +37,7 @@ class Schedule:
             self.wave_starts.append(self.wave_starts[-1] + len(wave))
         self.wave_order = array("h", range(len(waves)))
         self.seats = array("h", range(robots))
+        self.complete = int(2 * len(self.firsts) == robots * (robots - 1))
         self.random_pairs = random_pairs
         self.acts = random_pairs or len(self.firsts)
         self.speakers = array("h", bytes(2 * self.acts))
@@ -48,9 +50,7 @@ class Schedule:
             for act in range(self.acts):
                 self.cast(act, self.generator.wide_below(len(self.firsts)))
             return
-        robots = len(self.seats)
-        # Robots may change seats only where every seat has the same neighbours.
-        if 2 * len(self.firsts) == robots * (robots - 1):
+        if self.complete:  # elsewhere a change of seats would change a robot's neighbours
             self.generator.permute(self.seats)
         self.generator.permute(self.wave_order)
         act = 0
