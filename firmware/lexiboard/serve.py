@@ -19,8 +19,9 @@ def serve() -> None:
         from lexiboard.radio import serve_radio
 
         serve_radio(board, usb, cable, radio)
-    while True:
-        if board.program and not cable.poll(10):
+    while board.program:
+        if not cable.poll(10):
             board.program.tick()
         elif not usb.serve_byte():
             return
+    usb.serve()

@@ -24,6 +24,16 @@ class UsbLink:
         self.encoder = Encoder()
         self.responder = Responder(robot)
 
+    def serve(self) -> None:
+        """Like `serve_byte` until the port closes, with fewer calls for each byte."""
+        read, feed, byte = self.input.readinto, self.decoder.feed, self.byte
+        try:
+            while read(byte):
+                if size := feed(byte[0]):
+                    self.answer(size)
+        except OSError:
+            pass
+
     def serve_byte(self) -> bool:
         """Wait for a byte, and answer the frame that it completes. False if the port closed."""
         try:

@@ -2,14 +2,18 @@
 
 import json
 import time
+from collections import Counter
 from pathlib import Path
 
+import lexibot
 from lexibot.benches.loopback import LOOPBACK, LoopbackBench, free_port
 from lexibot.benches.processes import RobotProcess, write_firmware
 from lexibot.firmware import firmware_sources
 from lexibot.radio.provisioning import RadioSetup
 from lexibot.radio.udp import UdpRadio
+from lexibot.runlog.reader import RunLog
 from lexibot.where import Where
+from lexicore.station import FRAME
 from support.standins.lossy_radio import Mangler
 
 STAND_INS = {path.name: path.read_bytes() for path in Path(__file__).parent.glob("standins/*.py")}
@@ -24,6 +28,7 @@ class Room:
         taken = set()
         self.ports = [free_port(taken) for _ in range(size)]
         self.addresses = [f"{LOOPBACK}:{port}" for port in self.ports]
+        self.added = 0
         self.configs = {}
         self.robots = {}
         write_firmware(folder / "firmware", firmware_sources() | STAND_INS)
@@ -36,7 +41,8 @@ class Room:
             setup = {"wifi": NETWORK, "password": PASSWORD, **setup}
         radio, sources = RadioSetup(**setup).prepare()
         write_firmware(self.folder / "firmware", sources)
-        port = self.ports[len(self.configs)]
+        port = self.ports[self.added]
+        self.added += 1
         if "wifi" in radio:
             radio |= {"bind": (LOOPBACK, port), "everyone": [(LOOPBACK, p) for p in self.ports]}
         if faults:
@@ -99,3 +105,23 @@ def eventually(condition, seconds=60):
         assert time.monotonic() < deadline
         time.sleep(0.05)
     return result
+
+
+def played(run):
+    """What must be the same wherever a run is played."""
+    with RunLog(run.log) as log:
+        return run.digest, [exchange[:-2] for exchange in log.exchanges()]
+
+
+def virtual(game="lexicon", **settings):
+    return played(lexibot.run(game, **settings))
+
+
+def faults(run):
+    with RunLog(run.log) as log:
+        return Counter(fault.kind for fault in log.faults())
+
+
+def kind_of(packet):
+    """The kind of the frame in a packet; None for a call."""
+    return packet[33] if packet[0] == FRAME else None

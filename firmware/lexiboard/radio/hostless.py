@@ -17,6 +17,7 @@ from lexicore import TYPE_CHECKING, const
 from lexicore import messages as m
 from lexicore import radio_messages as r
 from lexicore.channel import Channel
+from lexicore.fixed import NONE
 from lexicore.frames import HEADER
 
 if TYPE_CHECKING:
@@ -106,6 +107,8 @@ class Hostless(Node):
     def speak(self) -> None:
         player = self.player
         self.guest = b""
+        if self.settled() and not self.coherent():  # else it could be neither learned nor changed
+            self.streak = 0
         channel = Channel(player.signals, 0, player.pointing)
         self.visit = visit = Visit(choice(self.neighbours), self.ticket, self.leeway, channel)
         self.visitor.play(visit)
@@ -116,6 +119,14 @@ class Hostless(Node):
         player.learning = 1
         if self.free() and self.settled() and self.air.seconds >= self.save_at:
             self.save()
+
+    def coherent(self) -> bool:
+        """Whether the robot would understand all that it says."""
+        for meaning in range(self.player.meanings):
+            signal = self.player.signal_for(meaning)
+            if signal == NONE or self.player.meaning_of(signal) != meaning:
+                return False
+        return True
 
     def save(self) -> None:
         """Only when the words have changed, since the entries go on changing for ever."""

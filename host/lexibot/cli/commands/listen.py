@@ -32,5 +32,5 @@ def command(until_agreed: bool, as_json: bool, **given: Any) -> None:
 
 
 for option in command.params:
-    if isinstance(option, click.Option) and option.name in ("on", "port"):
+    if isinstance(option, click.Option) and option.name in ("on", "port", "program"):
         option.hidden = True

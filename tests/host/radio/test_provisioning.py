@@ -1,0 +1,136 @@
+import json
+import os
+import pty
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import lexibot
+from lexibot.benches.processes import write_firmware
+from lexibot.radio.provisioning import read_password
+from lexibot.radio.teams import enlist, load_team, team_path
+from support.cli import COMMAND, lexibot_json, refusal
+from support.cli import lexibot as command
+from support.desktop_board import DesktopBoard
+from support.radio import PASSWORD, STAND_INS, virtual
+
+
+@pytest.fixture
+def new_board(room):
+    boards = []
+
+    def plug_in(files=STAND_INS):
+        boards.append(DesktopBoard(room.folder, f"board{len(boards)}"))
+        write_firmware(boards[-1].home, {**files, "port": b"%d" % room.ports[len(boards)]})
+        return boards[-1]
+
+    yield plug_in
+    for board in boards:
+        board.unplug()
+
+
+def radio_of(board):
+    return json.loads((board.home / "lexibot.json").read_text())["radio"]
+
+
+def test_boards_flashed_for_espnow_play_through_their_gateway(new_board):
+    gateway, *robots = new_board(), new_board(), new_board()
+    command("flash", "--port", gateway.port, "--espnow", "--gateway")
+    command("flash", *(f"--port={robot.port}" for robot in robots), "--espnow", "--team=red")
+    assert "key" not in radio_of(gateway)
+    assert [radio_of(robot)["key"] for robot in robots] == [load_team("red").key] * 2
+    run = lexibot_json("run", "lexicon", "--on=radio", "--team=red", "--gateway", gateway.port)
+    assert run["digest"] == virtual(robots=2)[0]
+
+
+def test_a_board_without_the_radio_says_so_and_shows_no_secret(new_board):
+    board = new_board({})
+    keyboard, terminal = pty.openpty()
+    arguments = [*COMMAND, "flash", "--port", board.port, "--wifi", "lab", "--json"]
+    with subprocess.Popen(
+        arguments, stdin=terminal, stdout=terminal, stderr=terminal, start_new_session=True
+    ) as process:
+        os.close(terminal)
+        screen = b""
+        while b"Password of lab" not in screen:
+            screen += os.read(keyboard, 4096)
+        os.write(keyboard, PASSWORD.encode() + b"\n")
+        while b"--clean" not in screen:
+            screen += os.read(keyboard, 4096)
+    os.close(keyboard)
+    assert process.returncode == 1
+    assert b"its radio does not start (ImportError" in screen
+    assert radio_of(board)["password"] == PASSWORD
+    assert PASSWORD.encode() not in screen
+    assert load_team(None).key.encode() not in screen
+
+
+def test_a_users_radio_and_a_game_are_installed(new_board):
+    board = new_board({})
+    Path("mine.py").write_text(
+        "import time\nclass Radio:\n    def __init__(self, settings):\n"
+        "        open('channel', 'w').write(str(settings['channel']))\n"
+        "    def send(self, address, packet):\n        open('sent', 'wb').close()\n"
+        "    def receive(self, timeout_ms):\n        time.sleep_ms(timeout_ms)\n"
+    )
+    options = ["--radio-driver=mine.py", "--hostless", "--meanings=cat,dog", "--hostless-rule=aco"]
+    command("flash", "--port", board.port, *options)
+    game = radio_of(board)["hostless"]
+    assert (game["rule"], game["names"], game["signals"]) == ("lexicon.aco", ["cat", "dog"], 2)
+    assert (board.home / "sent").exists()
+
+
+def test_a_key_is_made_once_and_kept_private():
+    key = enlist(None, "udp")
+    assert enlist("Default", "gateway") == key != enlist("red", "udp")
+    assert load_team(None).link == "gateway"
+    assert team_path(None).stat().st_mode & 0o777 == 0o600
+    assert team_path(None).is_relative_to(os.environ["XDG_CONFIG_HOME"])
+    assert key not in repr(load_team(None))
+    assert PASSWORD not in repr(lexibot.RadioSetup(wifi="lab", password=PASSWORD))
+
+
+def test_a_damaged_key_is_neither_quoted_nor_replaced():
+    key = enlist(None, "udp")
+    damaged = team_path(None).read_text().replace('"udp"', f'"{key}"')
+    team_path(None).write_text(damaged)
+    with pytest.raises(lexibot.BadInput, match="is damaged") as refused:
+        enlist(None, "udp")
+    assert key not in str(refused.value)
+    assert team_path(None).read_text() == damaged
+
+
+@pytest.mark.parametrize("text", ["{}", "{}\n", "\ufeff{}\r\n\r\n"])
+def test_a_password_file_may_be_saved_in_any_usual_way(text):
+    Path("password").write_bytes(text.format(" spaces count ").encode())
+    assert read_password("password") == " spaces count "
+
+
+def test_the_password_may_come_from_the_environment(monkeypatch):
+    monkeypatch.setenv("LEXIBOT_WIFI_PASSWORD", PASSWORD)
+    assert lexibot.RadioSetup(wifi="lab").prepare()[0]["password"] == PASSWORD
+
+
+@pytest.mark.parametrize(
+    ("setup", "advice"),
+    [
+        ({"gateway": True}, "choose one radio"),
+        ({"wifi": "lab", "espnow": True}, "choose one radio"),
+        ({"wifi": "lab"}, "--password-file"),
+        ({"wifi": "lab", "password": "short"}, "8 to 64"),
+        ({"wifi": "lab", "gateway": True}, "go with --espnow"),
+        ({"espnow": True, "channel": 14}, "1 to 13"),
+        ({"espnow": True, "team": "../up"}, "team's name"),
+        ({"espnow": True, "hostless": lexibot.Lexicon(noise=0.1)}, "noise needs a host"),
+    ],
+)
+def test_a_set_up_that_cannot_work_is_refused_before_a_key_is_made(setup, advice, monkeypatch):
+    monkeypatch.delenv("LEXIBOT_WIFI_PASSWORD", raising=False)
+    with pytest.raises(lexibot.BadInput, match=advice):
+        lexibot.RadioSetup(**setup).prepare()
+    assert not team_path(None).exists()
+
+
+def test_a_password_given_in_place_of_its_file_is_not_echoed():
+    assert PASSWORD not in refusal("flash", "--wifi=lab", "--password-file", PASSWORD)

@@ -1,0 +1,54 @@
+"""The radio's code on a board's own MicroPython. The emulated Pico has no radio, so two robots
+share it, and pass their packets in memory.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.pico
+
+TWO_ROBOTS = """
+import json, time
+from lexiboard.board import Board
+from lexiboard.radio.air import Air
+from lexiboard.radio.hostless import Hostless
+
+class Radio:
+    def __init__(self, place):
+        self.place, self.inbox = place, []
+    def send(self, address, packet):
+        robots[1 - self.place].air.radio.inbox.append((bytes([self.place]), packet))
+    def receive(self, timeout_ms):
+        other = robots[1 - self.place]
+        if not self.inbox and other.air.radio.inbox:
+            other.attend(0)
+        return self.inbox.pop(0) if self.inbox else None
+
+game = {"rule": "lexicon.exclusive", "meanings": 4, "signals": 4, "names": [],
+        "integers": {"pointing": 0}}
+robots = [Hostless(Board(), Air(Radio(place), "ab" * 32, b""), game) for place in (0, 1)]
+while not all(robot.saved for robot in robots):
+    for robot in robots:
+        robot.step(0)
+
+sender, receiver = (robot.air for robot in robots)
+receiver.radio.inbox.clear()
+began = time.ticks_us()
+for _ in range(100):
+    sender.send(b"\\1", bytes(6))
+    assert receiver.receive(0)[3] == bytes(6)
+print("microseconds to send and take a packet:", time.ticks_diff(time.ticks_us(), began) // 100)
+print(json.dumps([robot.vocabulary() for robot in robots]))
+"""
+
+
+def test_two_robots_agree_with_a_boards_modules_and_integers(flashed_pico):
+    Path("two.py").write_text(TWO_ROBOTS)
+    output = flashed_pico().mpremote("run", "two.py")
+    print(output)
+    first, second = json.loads(output.splitlines()[-1])
+    assert first["says"] == second["says"]
+    assert sorted(first["says"]) == [0, 1, 2, 3]
+    assert first["problem"] == second["problem"] == ""
