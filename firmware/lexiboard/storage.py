@@ -7,13 +7,11 @@ has gained or lost other state.
 import json
 import os
 from binascii import crc32
-from struct import unpack_from
 
-from lexicore import TYPE_CHECKING, const, rules
+from lexicore import TYPE_CHECKING, const
 from lexicore.state import State
 
 if TYPE_CHECKING:
-    from array import array
     from typing import Any
 
     from lexicore.agent import Agent
@@ -37,7 +35,7 @@ def save(rule: str, agent: "Agent", state: State) -> None:
         "rows": agent.table.rows,
         "columns": agent.table.columns,
         "integers": {name: getattr(agent, name) for of, name in state.integers if of is agent},
-        "layout": _layout(state),
+        "layout": layout(state),
         "crc": check,
     }
     try:
@@ -58,19 +56,9 @@ def load() -> "Agent | None":
         header, body = _read()
     except (OSError, ValueError):
         return None
-    agent = _rule(header)(header["rows"], header["columns"])
-    state = State(agent, agent.table.cells)
-    if header["rule_version"] == agent.VERSION and header["layout"] == _layout(state):
-        _fill(state.parts, body)
-        state.push()
-        return agent
-    for name in agent.PARAMETERS + ("learning", "pointing", "sender"):
-        if name in header["integers"]:
-            setattr(agent, name, header["integers"][name])
-    agent.start(header["crc"] & 0xFFFFFF, 0)
-    _fill(state.parts[:1], body)
-    agent.resume()
-    return agent
+    from lexiboard.rebuilding import rebuild  # most robots never load, and keep the heap
+
+    return rebuild(header, body)
 
 
 def summary() -> "dict[str, Any] | None":
@@ -97,27 +85,6 @@ def _read() -> "tuple[dict[str, Any], bytes]":
     return header, body
 
 
-def _rule(header: "dict[str, Any]") -> "type[Agent]":
-    try:
-        return rules.find(header["rule"])
-    except ImportError:  # the table can still be read without the rule that learned it
-        if header["game"] == "lexicon":
-            from lexicore.player import Player
-
-            return Player
-        from lexicore.learner import Learner
-
-        return Learner
-
-
-def _layout(state: State) -> "list[Any]":
+def layout(state: State) -> "list[Any]":
     names = [name for _, name in state.integers]
     return [names, [[len(cells), width] for cells, width in state.parts]]
-
-
-def _fill(parts: "list[tuple[array[int], int]]", body: bytes) -> None:
-    at = 0
-    for cells, width in parts:
-        for i in range(len(cells)):
-            cells[i] = unpack_from("<h" if width == 1 else "<i", body, at)[0]
-            at += 2 * width

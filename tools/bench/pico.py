@@ -9,7 +9,7 @@ from pathlib import Path
 import belay
 
 import lexibot
-from lexibot.boards.compiling import VIPER, compiled
+from lexibot.boards.compiling import NATIVE, VIPER, compiled
 from lexibot.experiment import prepare
 from lexibot.firmware import firmware_sources
 from lexicore.learner import Learner, trial
@@ -38,18 +38,21 @@ def exchanges_per_second(uf2: Path) -> tuple[float, float]:
 
 def step_microseconds(uf2: Path) -> tuple[float, float]:
     """One robot's update and choice at 8x8, by its own clock: as flashed, and in bytecode."""
-    [(path, code)] = compiled({VIPER: firmware_sources()[VIPER]}, BYTECODE_ONLY).items()
-    bytecode = _new_file("kernels.mpy")
-    bytecode.write_bytes(code)
+    sources = {path: firmware_sources()[path] for path in (VIPER, *NATIVE)}
+    copies: list[str | Path] = []
+    for path, code in compiled(sources, BYTECODE_ONLY).items():
+        bytecode = _new_file("module.mpy")
+        bytecode.write_bytes(code)
+        copies += ["cp", bytecode, f":{path}", "+"]
     measure = ("run", PROBES, "eval", f"step_microseconds({STEPS})")
     with _robot(uf2) as board:
         as_flashed = float(board.mpremote(*measure))
-        board.mpremote("cp", bytecode, f":{path}")
+        board.mpremote(*copies)
         return as_flashed, float(board.mpremote(*measure))
 
 
 def heap_bytes(uf2: Path) -> int:
-    """The most that a robot holds at the end of a run at 16x16, of either game's default rule."""
+    """The most that a robot holds at the end of a run at 16x16, by a default rule or by q."""
     boot = _new_file("boot.py")
     boot.write_text(f"{PROBES.read_text(encoding='utf-8')}\nwatch_heap()\n", encoding="utf-8")
     held = []
@@ -60,6 +63,7 @@ def heap_bytes(uf2: Path) -> int:
         for settings in (
             lexibot.Lexicon(robots=2, meanings=16, max_rounds=1),
             lexibot.Oneway(states=16, trials=1, max_steps=20),
+            lexibot.Oneway(states=16, trials=1, max_steps=20, rule="q"),
         ):
             lexibot.run(settings, port=ports, log=_new_file("run.db"))
             held.append(int(board.mpremote("cat", "heap")))

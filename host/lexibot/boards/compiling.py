@@ -11,6 +11,13 @@ import mpy_cross
 from lexibot.errors import BadInput, LexibotError
 
 VIPER = "lexicore/kernels.py"
+# Machine code takes several times the heap of bytecode, so only the hottest methods get it.
+NATIVE = {
+    "lexicore/learner.py": ("step",),
+    "lexicore/line.py": ("feed",),
+    "lexicore/rules/oneway/q.py": ("choose", "learn"),
+    "lexicore/table.py": ("approach", "best_in_row", "row_maximum"),
+}
 # By their number in sys.implementation._mpy; "" where mpy-cross has no emitter
 ARCHITECTURES = (
     *("", "x86", "x64", "", "armv6m", "armv7m", "armv7em", "armv7emsp", "armv7emdp"),
@@ -41,14 +48,22 @@ def check_syntax(path: Path, source: bytes) -> None:
 def _module(path: str, source: bytes, mpy: int) -> bytes | None:
     version, sub_version, number = mpy & 0xFF, mpy >> 8 & 3, mpy >> 10 & 15
     architecture = dict(enumerate(ARCHITECTURES)).get(number)
-    if path == VIPER and architecture:
-        # Viper takes annotations for machine types, and None is not one.
-        text = source.replace(b" -> None:", b":").replace(b"\ndef ", b"\n@micropython.viper\ndef ")
-        code = _mpy_cross(path, text, f"-march={architecture}")
+    if architecture and (path == VIPER or path in NATIVE):
+        code = _mpy_cross(path, _with_emitters(path, source), f"-march={architecture}")
         if (code[1], code[2] & 3) == (version, sub_version):
             return code
     code = _mpy_cross(path, source)
     return code if code[1] == version else None
+
+
+def _with_emitters(path: str, source: bytes) -> bytes:
+    if path == VIPER:
+        # Viper takes annotations for machine types, and None is not one.
+        return source.replace(b" -> None:", b":").replace(b"\ndef ", b"\n@micropython.viper\ndef ")
+    for method in NATIVE[path]:
+        start = f"\n    def {method}(".encode()
+        source = source.replace(start, b"\n    @micropython.native" + start)
+    return source
 
 
 @cache

@@ -1,6 +1,6 @@
 import pytest
 
-from lexibot.boards.compiling import compiled
+from lexibot.boards.compiling import NATIVE, VIPER, compiled
 from lexibot.boards.folding import folded
 from lexibot.firmware import firmware_sources
 
@@ -10,11 +10,18 @@ def mpy(version, sub_version, architecture):
 
 
 @pytest.mark.parametrize("architecture", [4, 7, 10, 11], ids=["rp2040", "rp2350", "esp32", "c3"])
-def test_only_the_kernels_become_machine_code(architecture):
+def test_the_hot_modules_become_machine_code(architecture):
     files = compiled(firmware_sources(), mpy(6, 3, architecture))
     assert [path for path in files if path.endswith(".py")] == ["main.py"]
     native = {path: code[2] >> 2 & 15 for path, code in files.items() if code[0] == ord("M")}
-    assert {p: n for p, n in native.items() if n} == {"lexicore/kernels.mpy": architecture}
+    hot = [path.replace(".py", ".mpy") for path in (VIPER, *NATIVE)]
+    assert {path: n for path, n in native.items() if n} == dict.fromkeys(hot, architecture)
+
+
+def test_the_methods_chosen_for_machine_code_exist():
+    sources = firmware_sources()
+    for path, methods in NATIVE.items():
+        assert all(f"    def {method}(".encode() in sources[path] for method in methods), path
 
 
 @pytest.mark.parametrize("board", [mpy(6, 1, 4), mpy(6, 3, 0), mpy(6, 3, 15)])
