@@ -117,7 +117,7 @@ def test_results_follow_a_named_file_s_content_not_its_path():
 
 
 @pytest.mark.slow
-def test_a_rule_of_one_s_own_with_its_parameters():
+def test_a_rule_of_one_s_own_with_its_parameters(tmp_path, monkeypatch):
     Path("study").mkdir()
     Path("study/own.py").write_text(OWN_RULE)
     Path("study/own.toml").write_text(
@@ -131,6 +131,8 @@ def test_a_rule_of_one_s_own_with_its_parameters():
     assert lexibot.sweep("study/own.toml").played == 20
     Path("study/own.py").unlink()
     assert lexibot.replay("study/own.sweep", 2, 3).seed == 3
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "another machine"))
+    assert "have not checked" in cli.refusal("replay", "study/own.sweep", "--cell", 2, "--seed", 3)
 
 
 @pytest.mark.parametrize(
