@@ -119,8 +119,9 @@ def test_the_example_uses_a_learned_word_after_a_power_cut(flashed_pico):
         run = lexibot.run("lexicon", port=ports, meanings="food,water,home,danger", seed=seed)
         assert run.solved
         home = run.tables[0][2].argmax()
+        lookout.power_cut()
+        time.sleep(1)  # opening the port then discards whatever was said before the cut
         with serial.Serial(lookout.port, timeout=PATIENCE) as port:
-            lookout.power_cut()
             assert port.read_until(b"signal ").endswith(b"signal ")
             assert port.readline() == b"%d\r\n" % home
         words.add(home)
@@ -132,7 +133,7 @@ def test_the_example_uses_a_learned_word_after_a_power_cut(flashed_pico):
 @pytest.mark.pico
 def test_a_program_that_never_finishes_loading_leaves_the_robot_answering(flashed_pico):
     pico = flashed_pico()
-    stuck = written("stuck.py", "def spin():\n    while True:\n        pass\nspin()\n")
+    stuck = written("stuck.py", "import time\nwhile time:\n    time.sleep(1)\n")
     with pytest.raises(lexibot.LexibotError, match="took more than 5 s to load"):
         lexibot.flash(pico.port, program=stuck)
     assert lexibot.list_boards(pico.port)[0].state == "ready"

@@ -74,11 +74,12 @@ def test_transitions_are_not_believed_once_something_alters_them():
     assert isinstance(world_of(Windy(is_slippery=False)), OutsideWorld)
 
 
-def test_costs_are_scaled_and_the_ending_of_a_costly_world_is_its_goal():
+def test_in_a_world_of_costs_they_are_scaled_and_the_goal_pays():
     world = world_of("gym:CliffWalking-v1")
     steps = set(zip(world.moves, world.rewards, strict=True))
-    assert {(GOAL, round(-ONE / 100)), (36, -ONE)} <= steps
+    assert {(GOAL, ONE), (24, round(-ONE / 100)), (36, -ONE)} <= steps
     assert {reward for move, reward in steps if move == LOST} == {0}  # only the unreachable cliff
+    assert lexibot.run("oneway", world="gym:CliffWalking-v1", trials=100).solved
 
 
 def test_a_slippery_lake_resumes_to_the_undisturbed_run():

@@ -73,6 +73,21 @@ def test_wandering_into_the_goal_does_not_count_as_solved():
     assert (run.extras["goals"], run.solved, run.efficiency) == (20, False, 0)
 
 
+def test_noise_does_not_unsolve_a_language_but_a_changed_world_does():
+    class Blocked(Track):
+        physical = False
+
+        def step(self, action):
+            place = super().step(action)
+            return "lost" if place == "goal" and len(self.moves) > 600 else place
+
+    run = lexibot.run("oneway", world=Blocked(), noise=0.05, trials=300, max_steps=20)
+    efficiencies = [trial.efficiency for trial in rows_of(run.log, "rounds")]
+    assert any(step.heard != step.signal for step in rows_of(run.log, "exchanges")[300:500])
+    assert set(efficiencies[70:160]) == {1}
+    assert (run.solved, run.efficiency) == (False, 0)
+
+
 def test_a_world_may_pay_rewards_and_use_numpy():
     class Tolled(Track):
         def step(self, action):

@@ -16,6 +16,7 @@ from lexicore.sensing import observation
 
 # The wrappers that change no state, action or reward
 TRANSPARENT = ("TimeLimit", "OrderEnforcing", "PassiveEnvChecker")
+STEPS_WORTH_A_GOAL = 100
 
 
 def make_environment(text: str) -> Any:
@@ -60,11 +61,14 @@ class GymSource:
             for action in range(self.actions)
             for outcome in self._outcomes(state, action)
         ]
-        rewards = [reward for _, reward, _ in outcomes]
+        rewards = {reward for _, reward, _ in outcomes} - {0}
         self._scale = max([1, *map(abs, rewards)])
-        # Where steps cost something, the cheapest ending is the goal even if it pays nothing.
-        endings = [reward for _, reward, ended in outcomes if ended]
-        self._cheapest = max(endings, default=None) if min(rewards, default=0) < 0 else None
+        # A table holds nothing below 0, so costs alone teach nothing. In such a world the cheapest
+        # ending is the goal and pays 1, which outweighs the steps to it.
+        self._cheapest = None
+        if rewards and max(rewards) < 0:
+            self._cheapest = max((reward for _, reward, end in outcomes if end), default=None)
+            self._scale = max(self._scale, -max(rewards) * STEPS_WORTH_A_GOAL)
 
     def table(self) -> WorldTable | None:
         """None unless every move is known and certain, and the starts are equally likely."""
@@ -108,8 +112,10 @@ class GymSource:
                 " scale them with gymnasium.wrappers.TransformReward in a world file"
             )
         paid = round(float(reward) / self._scale * ONE)
+        if ended and reward == self._cheapest:
+            return GOAL, ONE
         if ended:
-            won = (reward > 0 or reward == self._cheapest) if success is None else success
+            won = reward > 0 if success is None else success
             return GOAL if won else LOST, paid
         with users_code("the environment"):
             first = self._environment.observation_space.start

@@ -8,6 +8,7 @@ from typing import Protocol
 from lexibot.errors import LexibotError
 from lexicore.branching import mark_greedy
 from lexicore.endings import ABANDONED, GOAL
+from lexicore.fixed import NONE
 from lexicore.generator import Generator
 from lexicore.learner import Learner
 
@@ -40,7 +41,8 @@ class LiveWorld:
     """Scores the language by its recent trials, since the policies cannot be tried on a table.
 
     Robots that wander reach the goal too. So a trial counts only if each of its actions is
-    one that the greedy policies give.
+    one that the greedy policies give. One that strays from a proven way, by exploration or noise,
+    is passed over as long as the policies keep to that way.
     """
 
     UNSAVED = ("source", "_steps")
@@ -53,6 +55,7 @@ class LiveWorld:
         self.state = 0
         self.reward = 0
         self.recent = array("h", [0] * RECENT_TRIALS)  # 1 for each trial that counted
+        self.proven = array("h", [NONE] * states)  # the actions of those since the last failure
         self._steps: Counter[tuple[int, int]] = Counter()  # of this trial: state and action
 
     def begin(self) -> int:
@@ -70,21 +73,26 @@ class LiveWorld:
         return self.state
 
     def solved_by(self, sender: Learner, receiver: Learner) -> bool:
-        if self.state != ABANDONED:
-            guided = self.state == GOAL and self._followed(sender, receiver)
-            self.recent[:] = array("h", [*self.recent[1:], guided])
+        def greedy(state: int, action: int, may_tie: bool = True) -> bool:
+            marks = array("h", [0] * self.actions)
+            mark_greedy(sender, receiver, state, marks)
+            return bool(marks[action]) and sum(marks) <= (self.actions - 1 if may_tie else 1)
+
+        # A tie between good ways rules some action out, and does not lead back to itself.
+        visits = Counter(state for state, _ in self._steps.elements())
+        if self.state == GOAL and all(greedy(s, a, visits[s] == 1) for s, a in self._steps):
+            self._score(1)
+            for state, action in self._steps:
+                self.proven[state] = action
+        elif self.state != ABANDONED:
+            strayed = any(self.proven[s] not in (NONE, a) for s, a in self._steps)
+            if not (strayed and all(a == NONE or greedy(s, a) for s, a in enumerate(self.proven))):
+                self._score(0)
+                self.proven[:] = array("h", [NONE] * self.states)
         return all(self.recent)
 
-    def _followed(self, sender: Learner, receiver: Learner) -> bool:
-        marks = array("h", [0] * self.actions)
-        visits = Counter(state for state, _ in self._steps.elements())
-        for state, action in self._steps:
-            mark_greedy(sender, receiver, state, marks)
-            # A tie between good ways rules some action out, and does not lead back to itself.
-            wandering = all(marks) or (sum(marks) > 1 and visits[state] > 1)
-            if wandering or not marks[action]:
-                return False
-        return True
+    def _score(self, point: int) -> None:
+        self.recent[:] = array("h", [*self.recent[1:], point])
 
     def chances(self) -> int:
         return RECENT_TRIALS

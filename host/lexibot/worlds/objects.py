@@ -1,17 +1,18 @@
 """A user's Python object as a world, and the file that defines one."""
 
 import sys
+import sysconfig
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from lexibot.errors import BadInput, LexibotError
 from lexibot.settings import MAX_SIZE
 from lexibot.worlds.live import Observation
-from lexicore.sensing import observation
+from lexicore import sensing
 
 
 @contextmanager
@@ -29,22 +30,21 @@ def users_code(what: str, failure: type[LexibotError] = LexibotError) -> Iterato
 
 
 def _is_library(filename: str) -> bool:
-    path = Path(filename)
-    ours = path.parent.name == "lexicore" or path.parent == Path(__file__).parent
-    return ours or filename.startswith(("<frozen", sys.prefix + "/lib", sys.base_prefix + "/lib"))
+    installed = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+    ours = (str(Path(__file__).parent), sensing.__file__)
+    return filename.startswith(("<frozen", *installed, *ours))
 
 
 def load_file(path: Path) -> Any:
     """Run the file, and return its `world`. It can import the files beside it."""
     if not path.is_file():
         raise BadInput(f"there is no world file at {path}")
-    spec = spec_from_file_location("lexibot_world", path)
-    assert spec and spec.loader  # noqa: PT018
-    module = sys.modules[spec.name] = module_from_spec(spec)
+    module = sys.modules["lexibot_world"] = ModuleType("lexibot_world")  # dataclasses look it up
+    module.__file__ = str(path)
     if (folder := str(path.resolve().parent)) not in sys.path:
         sys.path.append(folder)
     with users_code(f"loading {path}", BadInput):
-        # Not through the loader, whose cache misses an edit made within the same second
+        # Not by an import, whose cache misses an edit made within the same second
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     if not hasattr(module, "world"):
         raise BadInput(f"{path} defines no `world`; end it with a line such as world = Arena()")
@@ -77,13 +77,13 @@ class ObjectSource:
 
     def begin(self, seed: int) -> Observation:
         with users_code("the world's reset()"):
-            if hasattr(self._world, "seed") and callable(self._world.seed):
+            if callable(getattr(self._world, "seed", None)):
                 self._world.seed(seed)
-            return observation(_plain(self._world.reset()), self.states)
+            return sensing.observation(_plain(self._world.reset()), self.states)
 
     def move(self, action: int) -> Observation:
         with users_code(f"the world's step({action})"):
-            return observation(_plain(self._world.step(action)), self.states)
+            return sensing.observation(_plain(self._world.step(action)), self.states)
 
 
 def _plain(report: Any) -> Any:
