@@ -37,7 +37,9 @@ from lexicore import kernels
 _INTEGER = ir.IntType(8 * WORD)
 _LAYOUTS: dict[str, Layout] = {}
 # numba's integers have 64 bits, of which a vector holds half as many.
-_NARROW: dict[object, tuple[str, ...]] = {kernels.sole_best: ("first", "last", "early", "late")}
+_NARROW: dict[object, tuple[str, ...]] = {
+    kernels.sole_best: ("earliest", "latest", "early", "late")
+}
 
 
 class Instance(types.Type):
