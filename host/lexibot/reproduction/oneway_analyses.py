@@ -135,12 +135,12 @@ def _traces(analyses: Analyses) -> list[Claim]:
     return [
         in_most_runs(
             "One signal wins the last state in both robots, and its Q-values converge to 1.",
-            "one signal ends above 0.95 in both tables, with either sender",
+            "one signal ends above 0.95 in both tables, with both senders",
             matched[0] & matched[1],
         ),
         in_most_runs(
             "On the way, the signal with the highest Q-value is switched several times.",
-            "the last state's best signal changes three times or more, with either sender",
+            "the last state's best signal changes three times or more, with both senders",
             np.minimum(greedy.switches, cold.switches) >= 3,
         ),
         in_most_runs(
