@@ -39,7 +39,7 @@ PARAMETERS = [
     ),
 ]
 _GROUPS = (RULES, OTHER_READINGS, PARAMETERS)
-RUNS_PER_SEED = len(TEAMS) * sum(len(series.values) for group in _GROUPS for series in group)
+RUNS_PER_SEED: int = len(TEAMS) * sum(len(series.values) for group in _GROUPS for series in group)
 
 
 def reproduce(runner: Runner) -> Reproduction:

@@ -47,7 +47,7 @@ _CELLS = [
     (sender, receiver, then_greedy and not {sender, receiver} <= _NEVER_COOLED)
     for then_greedy, sender, receiver in product((False, True), COOLINGS, COOLINGS)
 ]
-RUNS_PER_SEED = len(set(_CELLS)) + oneway_analyses.RUNS_PER_SEED
+RUNS_PER_SEED: int = len(set(_CELLS)) + oneway_analyses.RUNS_PER_SEED
 
 Solved = NDArray[np.bool_]  # table, sender, receiver, seed
 

@@ -19,7 +19,7 @@ FIRST, LAST = 0, STATES - 1
 ROBOTS = ("sender", "receiver")
 GREEDY, COLD = "greedy", "T = 0.005"
 SENDERS: dict[str, int | str] = {GREEDY: "greedy", COLD: 0}  # of Figs. 3 and 4, and their cooling
-RUNS_PER_SEED = len(SENDERS) + len(ROBOTS)
+RUNS_PER_SEED: int = len(SENDERS) + len(ROBOTS)
 
 
 @dataclass(frozen=True)
