@@ -11,7 +11,7 @@ from lexibot.rules.sources import filename_of
 _CAUSES = {
     r"Unknown attribute '(\w+)'": "{} is neither a method, nor an integer or an array",
     r"Cannot unify (.+?) for '(\w+)": "{1} must keep one type, and holds {0}",
-    r"(?s).*>>> implementation\(": "this call is recursive, or has the wrong arguments",
+    r"(?s)>>> implementation\((?!.*>>> )": "this call is recursive, or has the wrong arguments",
     r"(?s).*>>> ([^\n]+)": "it knows no {}",
     r"(?:Failed in .*\n)*(.*)": "{}",
 }
