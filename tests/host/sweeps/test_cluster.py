@@ -103,3 +103,11 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(lexibot.LexibotError, match="no Dask scheduler answers at"):
             lexibot.sweep("lexicon", scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+
+
+@pytest.mark.slow
+def test_workers_play_a_rule_whose_file_they_lack(cluster):
+    example = Path(__file__).parents[3] / "examples" / "my_rule.py"
+    Path("mine.py").write_text(example.read_text())
+    swept = lexibot.sweep("lexicon", 20, scheduler=cluster.address, rule="mine.py")
+    assert swept["digest"][3] == lexibot.run("lexicon", rule="mine.py", seed=3).digest
