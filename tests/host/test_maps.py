@@ -75,7 +75,7 @@ def test_settings_that_do_not_fit_the_world_are_refused(options, cause):
 
 def test_a_maze_is_learned_and_its_log_needs_no_file():
     maze = written("maze.txt", (EXAMPLES / "maze.txt").read_text())
-    run = lexibot.run("oneway", world=maze, rule="q", trials=600)
+    run = lexibot.run("oneway", world=maze, trials=200)
     Path(maze).unlink()
     assert run.solved
     assert min(trial.exchanges for trial in rows_of(run.log, "rounds") if trial.successes) == 7

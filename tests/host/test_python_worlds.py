@@ -81,7 +81,11 @@ def test_noise_does_not_unsolve_a_language_but_a_changed_world_does():
             place = super().step(action)
             return "lost" if place == "goal" and len(self.moves) > 600 else place
 
-    run = lexibot.run("oneway", world=Blocked(), noise=0.05, trials=300, max_steps=20)
+    frozen = {
+        "start_from": lexibot.run("oneway", world=Blocked(), trials=30).log,
+        "learning": "off",
+    }
+    run = lexibot.run("oneway", world=Blocked(), noise=0.05, trials=300, **frozen)
     efficiencies = [trial.efficiency for trial in rows_of(run.log, "rounds")]
     assert any(step.heard != step.signal for step in rows_of(run.log, "exchanges")[300:500])
     assert set(efficiencies[70:160]) == {1}
