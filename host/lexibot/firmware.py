@@ -11,7 +11,16 @@ from lexibot.rules import Rule
 # What only the coordinator, the simulator and `flash` run
 HOST_ONLY = {
     f"lexicore/{name}.py"
-    for name in ("branching", "game", "lexicon", "oneway", "roles", "schedule", "world")
+    for name in (
+        "branching",
+        "efficiency",
+        "game",
+        "lexicon",
+        "oneway",
+        "roles",
+        "schedule",
+        "world",
+    )
 } | {"lexiboard/installer.py"}
 
 RADIO_ONLY = (

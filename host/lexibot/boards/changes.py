@@ -46,7 +46,7 @@ def installation(
         return Changes([], [], [])
 
     new.pop(MAIN, None)
-    new |= {CONFIG: json.dumps(config).encode(), MAIN: files[MAIN]}
+    new |= {CONFIG: json.dumps(config, sort_keys=True).encode(), MAIN: files[MAIN]}
     going = sorted(board.files.keys() & {*new, *stale, *in_the_way}, key=lambda path: path != MAIN)
     theirs = [p for p in going if p not in ours and board.files[p] != digest(files.get(p, b"\0"))]
     # The manifest must be right for the old files as well, in case the flash is cut short.

@@ -207,7 +207,7 @@ def moments_of_a_flash(board):
 def test_a_flash_cut_short_is_reported_and_repaired(new_board):
     board, other = new_board(), new_board()
     moments, finished = moments_of_a_flash(board)
-    cut_and_repair(board, other, moments[-3], finished)
+    cut_and_repair(board, other, moments[-1], finished)
 
 
 @pytest.mark.slow
