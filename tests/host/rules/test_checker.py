@@ -68,7 +68,7 @@ def assert_named(line, words, check=user_rule):
         ("self.count += 1 << 22", "31 bits"),
         ("self.count = self.generator.below(100000)", "overflows"),
         ("self.table.scale_row(meaning, 40000)", "overflows"),
-        ("self.cells[signal] = 1", "index 8|index \\d\\d"),
+        ("self.cells[signal] = 1", r"index \d+ is out of range: 0 to 7.*2x64"),
         ("self.count = self.cells[meaning % 8 - 1]", "index -1"),
         ("self.table.put(signal, meaning, 0)", "out of range.*3x7"),
         ("self.cells[0] += 1000", "stores 33,000"),
