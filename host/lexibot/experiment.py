@@ -192,6 +192,6 @@ def _earlier_tables(experiment: Experiment) -> list[int]:
         return [entry for cells in log.final_cells() for entry in cells]
 
 
-def digest_of(tables: bytes | memoryview) -> str:
-    """Names a team's final tables: 16-bit entries, low byte first, robot after robot."""
-    return hashlib.sha256(tables).hexdigest()[:16]
+def digest_of(tables_and_generators: bytes) -> str:
+    """Names the end of a run. Tables alone would not: a settled 4x4 team has one of only 24."""
+    return hashlib.sha256(tables_and_generators).hexdigest()[:16]

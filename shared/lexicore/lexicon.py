@@ -121,6 +121,10 @@ class Lexicon(Game):
             table = self.team[place].table
             table.copy_to(target, place * len(table.cells))
 
+    def copy_generators(self, target: "array[int]") -> None:
+        for place in range(len(self.team)):
+            self.team[place].generator.copy_to(target, 4 * place)
+
     def kept(self) -> bool:
         """Whether the team would still understand all it said before the first newcomer."""
         if self.joined == len(self.team):

@@ -83,6 +83,10 @@ class Oneway(Game):
         self.sender.table.copy_to(target, 0)
         self.receiver.table.copy_to(target, len(self.sender.table.cells))
 
+    def copy_generators(self, target: "array[int]") -> None:
+        self.sender.generator.copy_to(target, 0)
+        self.receiver.generator.copy_to(target, 4)
+
     def chances(self) -> int:
         return self.world.chances()
 

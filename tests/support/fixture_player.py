@@ -43,6 +43,7 @@ def play(job):
         game.play_round()
     micropython.heap_unlock()
     tables = b"".join(bytes(agent.table.cells) for agent in game.agents())
+    tables += b"".join(bytes(agent.generator.state) for agent in game.agents())
     return {
         "exchanges": game.exchanges,
         "solved_at": game.solved_at() if game.solved() else None,

@@ -94,10 +94,10 @@ class Seat:
         return about
 
     def read_table(self) -> bytes:
-        """The table as the robot holds it; it comes first in the robot's state."""
-        size = len(self.twin.agent.table.cells)
-        chunks = [self.ask(m.READ, pack("<H", at)) for at in range(0, size, m.CHUNK_WORDS)]
-        return b"".join(chunks)[: 2 * size]
+        """Read all the robot's state back, and so check it; return its table, which comes first."""
+        offsets = range(0, self.twin.state.words, m.CHUNK_WORDS)
+        state = b"".join(self.ask(m.READ, pack("<H", offset)) for offset in offsets)
+        return state[: 2 * len(self.twin.agent.table.cells)]
 
     def save(self) -> None:
         """Have the robot keep its tables. If it cannot, the run is none the worse."""

@@ -3,6 +3,7 @@
 import pkgutil
 import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -102,6 +103,7 @@ CODINGS: dict[str, Coding] = {
 }
 
 
+@cache
 def built_in(game: str) -> dict[str, type[Agent]]:
     package = f"{lexicore.rules.__path__[0]}/{game}"
     names = [module.name for module in pkgutil.iter_modules([package])]

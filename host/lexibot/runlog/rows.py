@@ -116,7 +116,7 @@ def outcome_of(game: Game, tables: Sequence[bytes]) -> Outcome:
         solved=game.solved(),
         exchanges=game.exchanges,
         solved_at=game.solved_at() if game.solved() else None,
-        digest=digest_of(b"".join(tables)),
+        digest=digest_of(b"".join([*tables, *(agent.generator.state for agent in game.agents())])),
         rounds=game.rounds,
         efficiency=game.right() / game.chances(),
         extras={name: None if value < 0 else value for name, value in extras},

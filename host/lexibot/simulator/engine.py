@@ -26,7 +26,9 @@ BATCH_SECONDS = 0.05
 BATCH_ENTRIES = 1_000_000  # of final tables
 
 
-def _play(image: Any, first_seed: int, scores: Any, tables: Any, stop: Any) -> None:
+def _play(
+    image: Any, first_seed: int, scores: Any, tables: Any, generators: Any, stop: Any
+) -> None:
     game = unwrap(image)
     for run in range(len(scores)):
         game.start(first_seed + run)
@@ -41,6 +43,7 @@ def _play(image: Any, first_seed: int, scores: Any, tables: Any, stop: Any) -> N
         score[3] = game.right()
         score[4], score[5] = game.extras()
         game.copy_tables(tables[run])
+        game.copy_generators(generators[run])
 
 
 class Engine:
@@ -60,18 +63,16 @@ class Engine:
 
     def play(self, seeds: range) -> Records:
         """A record for each of these consecutive seeds; `solved_at` is -1 where unsolved."""
-        return self.play_for_tables(seeds)[0]
-
-    def play_for_tables(self, seeds: range) -> tuple[Records, NDArray[np.int16]]:
-        """The records, and each run's final tables end to end."""
         if not hasattr(self._local, "image"):
             self._local.image = Image(self._game)
         image = self._local.image
         scores = np.zeros((len(seeds), 6), np.int64)
         tables = np.zeros((len(seeds), self._entries), "<i2")
+        generators = np.zeros((len(seeds), 4 * len(self._game.streams)), "<i4")
         try:
             function = compiled(_play, image.layout)
-            function(handle(image.layout, image.memory), seeds.start, scores, tables, self._stop)
+            game = handle(image.layout, image.memory)
+            function(game, seeds.start, scores, tables, generators, self._stop)
         except NumbaError as error:
             if (source := self.experiment.rule.source) is None:
                 raise
@@ -80,9 +81,10 @@ class Engine:
             seed = seeds[np.count_nonzero(scores[:, 2])]
             rule = self.experiment.settings.rule
             raise LexibotError(f"the rule {rule} failed with seed {seed}: {error}") from None
-        return self._records(seeds, scores, tables), tables
+        endings = np.hstack([tables.view(np.uint8), generators.view(np.uint8)])
+        return self._records(seeds, scores, endings)
 
-    def _records(self, seeds: range, scores: NDArray[Any], tables: NDArray[Any]) -> Records:
+    def _records(self, seeds: range, scores: NDArray[Any], endings: NDArray[Any]) -> Records:
         records = np.empty(len(seeds), self.dtype)
         records["seed"] = np.arange(seeds.start, seeds.stop)
         records["solved"] = scores[:, 0] >= 0
@@ -91,7 +93,7 @@ class Engine:
             records[name] = scores[:, column]
         for column, name in enumerate(self._game.EXTRAS, 4):
             records[name] = scores[:, column]
-        data, size = tables.tobytes(), 2 * self._entries
+        data, size = endings.tobytes(), endings.shape[1]
         records["digest"] = [digest_of(data[at : at + size]) for at in range(0, len(data), size)]
         return records
 
