@@ -40,7 +40,6 @@ class Room:
         if not setup.get("espnow"):
             setup = {"wifi": NETWORK, "password": PASSWORD, **setup}
         radio, sources = RadioSetup(**setup).prepare()
-        write_firmware(self.folder / "firmware", sources)
         port = self.ports[self.added]
         self.added += 1
         if "wifi" in radio:
@@ -48,7 +47,7 @@ class Room:
         if faults:
             radio |= {"module": "lossy_radio", "faults": faults}
         self.configs[home or name] = {"name": name, "radio": radio}
-        write_firmware(self.folder / (home or name), {"port": b"%d" % port})
+        write_firmware(self.folder / (home or name), {**sources, "port": b"%d" % port})
         return self.switch_on(home or name)
 
     def switch_on(self, name):
@@ -87,13 +86,17 @@ class TappedRadio(UdpRadio):
 class LossyLoopback(LoopbackBench):
     """The bench of `--on micropython --link udp`, with faults on every sender's packets."""
 
-    def __init__(self, **faults):
+    def __init__(self, alter=None, **faults):
+        """`alter` may change the firmware's folder, before the first robot starts."""
+        self.alter = alter
         self.faults = faults
         self.radio = TappedRadio(**faults)
         super().__init__(Where(), self.radio)
         write_firmware(self.firmware, STAND_INS)
 
     def configure(self, name):
+        if self.alter and not self.robots:
+            self.alter(self.firmware)
         config = super().configure(name)
         config["radio"] |= {"module": "lossy_radio", "faults": self.faults}
         return config

@@ -11,7 +11,6 @@ from typing import Any
 from lexibot.boards.greeting import GREETING_SECONDS
 from lexibot.errors import BadInput, LexibotError, Notice
 from lexibot.experiment import prepare
-from lexibot.firmware import firmware_sources
 from lexibot.links import Link
 from lexibot.links.connection import Connection
 from lexibot.programs import read_program
@@ -136,4 +135,5 @@ def _game(settings: Lexicon) -> tuple[dict[str, Any], dict[str, bytes]]:
         "names": names,
         "integers": {name: getattr(player, name) for name in (*player.PARAMETERS, "pointing")},
     }
-    return game, firmware_sources(experiment.rule)
+    rule = experiment.rule
+    return game, {f"{rule.wire_name}.py": rule.source.encode()} if rule.source else {}

@@ -16,7 +16,7 @@ TEN = {"robots": 10, "meanings": 7, "seed": 3}
 ON_UDP = {"on": "micropython", "link": "udp"}
 SET_UP = {None, m.HELLO, m.DESCRIBE, m.SETUP, m.START, m.WRITE, m.READ, m.SAVE}
 
-# Each time that a robot learns as a listener or a speaker, it does what its file `orders` says.
+# The robots' copy of this rule gets another `obey` than the twins'.
 TRICKY_RULE = """
 from lexicore.rules.lexicon.aco import Rule as Base
 
@@ -47,13 +47,11 @@ def obey(role):
 def run_with_trick(role, deed, **options):
     """One robot does the deed in the middle of an act, once. Its twin does not."""
 
-    class Tricked(LossyLoopback):
-        def start(self, name):
-            (rule,) = self.firmware.glob("rule_*.py")
-            rule.write_text(TRICKY_RULE + ON_ROBOT.format(role=role, deed=deed))
-            super().start(name)
+    def alter(firmware):
+        (rule,) = firmware.glob("rule_*.py")
+        rule.write_text(TRICKY_RULE + ON_ROBOT.format(role=role, deed=deed))
 
-    with closing(Tricked()) as bench:
+    with closing(LossyLoopback(alter)) as bench:
         return lexibot.run("lexicon", bench=bench, **options)
 
 
@@ -128,13 +126,12 @@ def test_an_exception_in_mid_act_reaches_the_host(role, tricky):
 
 
 def test_a_robot_that_reports_other_exchanges_than_its_twins_is_named():
-    class Altered(LossyLoopback):
-        def start(self, name):
-            player = self.firmware / "lexicore" / "player.py"
-            player.write_text(player.read_text().replace("self.choose_signal(meaning)", "0"))
-            super().start(name)
+    def alter(firmware):
+        player = firmware / "lexicore" / "player.py"
+        player.write_text(player.read_text().replace("self.choose_signal(meaning)", "0"))
 
-    with closing(Altered()) as bench, pytest.raises(lexibot.LexibotError, match="disagrees"):
+    disagreement = pytest.raises(lexibot.LexibotError, match="disagrees with its twin")
+    with closing(LossyLoopback(alter)) as bench, disagreement:
         lexibot.run("lexicon", bench=bench, robots=2)
 
 

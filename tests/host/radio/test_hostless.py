@@ -75,6 +75,7 @@ def test_two_teams_that_settled_apart_come_to_agree(room):
     agreement(room, FIVE[:4])
 
 
+@pytest.mark.slow
 def test_the_tables_of_an_unfinished_run_are_only_a_start(room):
     room.add("ant"), room.add("bee")
     lexibot.run("lexicon", on="radio", address=room.addresses, meanings=8, max_rounds=1)
@@ -89,6 +90,7 @@ def test_a_host_takes_robots_over_undisturbed_by_the_rest(room):
     assert played(run) == virtual(robots=2)
 
 
+@pytest.mark.slow
 def test_robots_of_different_games_keep_apart(room):
     switch_on(room, FIVE[:2])
     switch_on(room, FIVE[2:4], lexibot.Lexicon(meanings=3))

@@ -34,6 +34,7 @@ def radio_of(board):
     return json.loads((board.home / "lexibot.json").read_text())["radio"]
 
 
+@pytest.mark.slow
 def test_boards_flashed_for_espnow_play_through_their_gateway(new_board):
     gateway, *robots = new_board(), new_board(), new_board()
     command("flash", "--port", gateway.port, "--espnow", "--gateway")
@@ -66,6 +67,7 @@ def test_a_board_without_the_radio_says_so_and_shows_no_secret(new_board):
     assert load_team(None).key.encode() not in screen
 
 
+@pytest.mark.slow
 def test_a_users_radio_and_a_game_are_installed(new_board):
     board = new_board({})
     Path("mine.py").write_text(

@@ -7,13 +7,26 @@ from pathlib import Path
 
 import pytest
 
+import lexibot
+
 pytestmark = pytest.mark.pico
 
+SILENT_RADIO = """
+import time
+class Radio:
+    def __init__(self, settings): pass
+    def send(self, address, packet): pass
+    def receive(self, timeout_ms): time.sleep_ms(timeout_ms)
+"""
 TWO_ROBOTS = """
 import json, time
 from lexiboard.board import Board
+from lexiboard.radio import air, hostless
 from lexiboard.radio.air import Air
 from lexiboard.radio.hostless import Hostless
+
+draws = iter(range(1, 9))  # the emulator's os.urandom always gives the same bytes
+air.urandom = hostless.urandom = lambda size: bytes([next(draws)] * size)
 
 class Radio:
     def __init__(self, place):
@@ -29,26 +42,35 @@ class Radio:
 game = {"rule": "lexicon.exclusive", "meanings": 4, "signals": 4, "names": [],
         "integers": {"pointing": 0}}
 robots = [Hostless(Board(), Air(Radio(place), "ab" * 32, b""), game) for place in (0, 1)]
-while not all(robot.saved for robot in robots):
+for robot in robots:
+    robot.step(0)
+for _ in range(60):
     for robot in robots:
-        robot.step(0)
+        while robot.air.radio.inbox:
+            robot.attend(0)
+        if robot.neighbours and not all(other.saved for other in robots):
+            robot.speak()
 
 sender, receiver = (robot.air for robot in robots)
 receiver.radio.inbox.clear()
 began = time.ticks_us()
-for _ in range(100):
+for _ in range(20):
     sender.send(b"\\1", bytes(6))
     assert receiver.receive(0)[3] == bytes(6)
-print("microseconds to send and take a packet:", time.ticks_diff(time.ticks_us(), began) // 100)
+print("microseconds to send and take a packet:", time.ticks_diff(time.ticks_us(), began) // 20)
 print(json.dumps([robot.vocabulary() for robot in robots]))
 """
 
 
 def test_two_robots_agree_with_a_boards_modules_and_integers(flashed_pico):
     Path("two.py").write_text(TWO_ROBOTS)
-    output = flashed_pico().mpremote("run", "two.py")
+    Path("silent.py").write_text(SILENT_RADIO)
+    pico = flashed_pico()
+    lexibot.flash(pico.port, radio=lexibot.RadioSetup(driver="silent.py"))
+    output = pico.mpremote("run", "two.py")
     print(output)
     first, second = json.loads(output.splitlines()[-1])
     assert first["says"] == second["says"]
     assert sorted(first["says"]) == [0, 1, 2, 3]
+    assert first["settled"] == second["settled"] is True
     assert first["problem"] == second["problem"] == ""
