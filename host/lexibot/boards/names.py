@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Collection
 
-from lexibot.boards import ledger
+from lexibot import ledger
 from lexibot.errors import BadInput
 
 MAX_BYTES = 24

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from serial.tools.list_ports import comports
 from serial.tools.list_ports_common import ListPortInfo
 
-from lexibot.boards import ledger
+from lexibot import ledger
 from lexibot.errors import BadInput
 
 UF2_STEPS = (

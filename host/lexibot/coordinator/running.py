@@ -1,13 +1,15 @@
 """Starting a run on robots, and resuming one."""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from lexibot import ledger
 from lexibot.benches import Bench, open_bench
 from lexibot.coordinator.conductor import conduct
 from lexibot.coordinator.watcher import Watcher
@@ -87,7 +89,7 @@ def resume(
             place = where_again(stored.where, [member.name for member in stored.robots], where)
         if outcome is None:
             reattach(experiment.world, world)
-            with opened(place, bench) as bench:
+            with reopened(place, where, bench) as bench:
                 check_team(bench, experiment.settings)
                 outcome = conduct(experiment, place, bench, writer, watcher or Watcher())
     return Run(**vars(outcome), log=Path(log))
@@ -98,11 +100,18 @@ def where_again(before: Where, names: Sequence[str], changes: Mapping[str, Any])
     changed, others = split_options(changes)
     if others:
         raise BadInput(f"a resumed run keeps its settings, so {next(iter(others))} cannot be given")
-    if changed.keys() & {"on", "port", "robot"}:
-        return Where(**{"wait": before.wait, **changed})
-    if before.port or before.robot or before.on in ("boards", "radio"):
-        changed["robot"] = tuple(names)
-    return msgspec.structs.replace(before, **changed)
+    # A team, an address or a program is kept only while the robots are reached in the same way.
+    same_way = changed.get("on", before.on) == before.on and before.on in ("radio", "micropython")
+    moved = "port" in changed or (changed.keys() & {"on", "robot"} and not same_way)
+    kept = Where(wait=before.wait) if moved else before
+    place = msgspec.structs.replace(kept, **changed)
+    if _flashed(before) and _flashed(place) and not changed.keys() & {"port", "robot"}:
+        return msgspec.structs.replace(place, robot=tuple(names))  # each keeps its role
+    return place
+
+
+def _flashed(where: Where) -> bool:
+    return bool(where.port or where.robot) or where.on in ("boards", "radio")
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -119,7 +128,34 @@ def opened(where: Where, bench: Bench | None) -> Iterator[Bench]:
         yield bench
     else:
         with closing(open_bench(where)) as ours:
+            for option in _reaches(where):
+                ledger.remember(option)
             yield ours
+
+
+def reopened(
+    where: Where, changes: Mapping[str, Any], bench: Bench | None
+) -> AbstractContextManager[Bench]:
+    """Like `opened`, for a `where` that is, but for the user's `changes`, from anyone's log."""
+    given = _reaches(Where(**split_options(changes)[0]))
+    for option in () if bench else _reaches(where):
+        if option not in given and not ledger.knows(option):
+            raise BadInput(
+                f"this run was started with {option}, which you have not used on this computer;"
+                " give that again if you trust it, or choose the robots with --on"
+            )
+    return opened(where, bench)
+
+
+def _reaches(where: Where) -> list[str]:
+    """The options that make a bench run a file, open a device or call an address."""
+    named = [
+        ("program", where.program and str(Path(where.program).absolute())),
+        ("gateway", where.gateway),
+        *(("port", port) for port in where.port),
+        *(("address", address) for address in where.address),
+    ]
+    return [f"--{option} {shlex.quote(value)}" for option, value in named if value]
 
 
 @contextmanager

@@ -10,7 +10,15 @@ import msgspec
 
 from lexibot.benches import Bench
 from lexibot.coordinator.conductor import advise_resume
-from lexibot.coordinator.running import Run, check_team, opened, resume, run_on, seated, where_again
+from lexibot.coordinator.running import (
+    Run,
+    check_team,
+    reopened,
+    resume,
+    run_on,
+    seated,
+    where_again,
+)
 from lexibot.coordinator.watcher import Watcher
 from lexibot.csvfile import write_csv
 from lexibot.errors import BadInput
@@ -90,7 +98,7 @@ def resume_study(
     plan.experiment = plan.experiment.distrusted()
     reattach(plan.experiment.world, world)
     plan.where = where_again(plan.where, plan.robots, where)
-    with opened(plan.where, bench) as bench:
+    with reopened(plan.where, where, bench) as bench:
         check_team(bench, plan.experiment.settings)
         return _carry_out(plan, Path(folder), bench, watcher)
 

@@ -1,10 +1,12 @@
 """What a log keeps of a world that lies outside Lexibot, and how to reach that world again."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from lexibot import ledger
 from lexibot.errors import BadInput
 from lexibot.worlds.gym import GymSource, make_environment
 from lexibot.worlds.live import LiveWorld
@@ -30,6 +32,12 @@ class OutsideWorld(msgspec.Struct, frozen=True, tag="outside", dict=True):
     def source(self) -> HostSource:
         """Opened once, however many runs use it: it may hold a camera."""
         if "opened" not in vars(self):
+            # The origin comes from a log, which anyone may have written.
+            if not (self.origin.startswith(OBJECT) or ledger.knows(f"world {self.origin}")):
+                raise BadInput(
+                    "this run's world is code that you have not used on this computer, so it was"
+                    f" not run; if you trust it, add --world {shlex.quote(self.origin)}"
+                )
             self.attach(open_source(self.origin))
         opened: HostSource = vars(self)["opened"]
         return opened
@@ -55,4 +63,5 @@ def open_source(world: Any) -> HostSource:
             )
         is_gym = name.startswith(GYM)
         world = make_environment(name.removeprefix(GYM)) if is_gym else load_file(Path(name))
+        ledger.remember(f"world {name if is_gym else Path(name).absolute()}")
     return GymSource(world) if hasattr(world, "unwrapped") else ObjectSource(world)

@@ -11,7 +11,7 @@ from lexibot.cli.pace_options import pace_option, step_option
 @options.where_options
 @click.command(cls=options.SectionedCommand)
 @click.argument("log", type=Path)
-@click.option("--world", metavar="FILE.py", help="The world's file, if it has moved.")
+@click.option("--world", metavar="FILE.py", help="The world, if it has moved or is new here.")
 @pace_option
 @step_option
 @options.json_option

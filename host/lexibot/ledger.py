@@ -1,4 +1,7 @@
-"""What this computer remembers of its robots: an empty file a fact, so nothing needs a lock."""
+"""What this computer remembers: its robots, and what its user has named for a run.
+
+An empty file a fact, so nothing needs a lock.
+"""
 
 import hashlib
 import warnings
@@ -18,7 +21,7 @@ def remember(fact: str) -> None:
         _file(fact).parent.mkdir(parents=True, exist_ok=True)
         _file(fact).touch()
     except OSError as error:
-        warnings.warn(f"cannot remember this board for next time: {error}", Notice, stacklevel=1)
+        warnings.warn(f"cannot keep a note for next time: {error}", Notice, stacklevel=1)
 
 
 def forget(fact: str) -> None:
@@ -28,4 +31,4 @@ def forget(fact: str) -> None:
 
 def _file(fact: str) -> Path:
     name = hashlib.sha256(fact.encode()).hexdigest()[:16]
-    return platformdirs.user_data_path("lexibot") / "boards-v1" / name
+    return platformdirs.user_data_path("lexibot") / "ledger-v1" / name
