@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest -n 2 --dist worksteal
+# More workers than a small machine has cores: many tests wait on ports.
+PYTEST := $(BIN)/pytest -n 4 --dist worksteal
 
 .PHONY: run install test test-slow test-32bit test-pico test-browser test-install fuzz lint flash bench lock
 

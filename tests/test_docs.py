@@ -18,7 +18,7 @@ def commands_of(page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", filter(commands_of, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(commands_of, PAGES)], ids=lambda page: page.name)
 def test_commands(page):
     shutil.copytree(ROOT / "examples", "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])

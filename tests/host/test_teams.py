@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 import lexibot
@@ -124,6 +125,7 @@ def test_committed_robots_oppose_the_language_that_a_run_starts_from():
 def test_a_team_that_starts_from_an_agreed_run_never_fails():
     agreed, _ = play(log="agreed.sqlite")
     run, _ = play(start_from=agreed.log, seed=1, learning="off")
-    assert (run.solved_at, run.rounds, run.digest) == (0, 3, agreed.digest)
+    assert (run.solved_at, run.rounds) == (0, 3)
+    assert np.array_equal(run.tables, agreed.tables)
     with pytest.raises(lexibot.BadInput, match="5 robots at 4x4"):
         play(start_from=agreed.log, robots=6)

@@ -147,7 +147,7 @@ def test_files_are_found_from_the_experiment_file():
     path = written(
         'game = "lexicon"\nstart-from = "earlier.sqlite"\nlearning = "off"', "study/e.toml"
     )
-    assert lexibot.run(path, seed=9).digest == earlier.digest
+    assert np.array_equal(lexibot.run(path, seed=9).tables, earlier.tables)
 
 
 def test_a_huge_grid_is_refused_before_it_is_made():
