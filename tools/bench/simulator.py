@@ -29,7 +29,7 @@ def rows(scratch: Path) -> Iterator[Row]:
 
     for robots, size in ((10, 7), (5, 4), (10, 10), (10, 16), (20, 32), (10, 64)):
         runs = 30_000_000 // (25 * robots * (robots - 1) * size * max(1, size // 8))
-        settings = {"rule": "aco", "robots": robots, "meanings": size}
+        settings: dict[str, Any] = {"rule": "aco", "robots": robots, "meanings": size}
         ours, theirs = fastest(
             partial(_rate, "lexicon", runs, **settings, **FIFTY_ROUNDS),
             partial(in_c, "lexicon", runs, robots, size),
@@ -70,7 +70,7 @@ def _as_a_users_rule(
     copy = scratch / f"my_{game}_rule.py"
     copy.write_text(inspect.getsource(module), encoding="utf-8")
     own, built_in = fastest(
-        partial(_rate, game, runs, **settings | {"rule": copy}),
+        partial(_rate, game, runs, **dict(settings, rule=str(copy))),
         partial(_rate, game, runs, **settings),
     )
     return Row(f"`{game}`, `{settings['rule']}` as a user's file", "M/s", own, "built in", built_in)
