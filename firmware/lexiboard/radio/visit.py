@@ -96,7 +96,7 @@ class Visitor:
                 self.node.missed(self.visit.address)
                 raise _Ended(r.BROKEN)
             self.visit.retries += 1
-            timeout = min(_LONGEST_MS, timeout + timeout // 2)
+            timeout = min(_LONGEST_MS, timeout + timeout // 4)
         if waited <= first_timeout:
             self.usual_ms = (3 * self.usual_ms + waited) // 4
             self.margin_ms = min(_LONGEST_MS, self.margin_ms + 1)

@@ -15,8 +15,10 @@ from lexicore.frames import MAX_PAYLOAD, pack, unpack
 
 # Until a link has lost a frame, a late reply is more likely than a lost one.
 TRUSTING_TIMEOUT = 0.25
+GUESSED_ROUND_TRIP = 0.025
 SHORTEST_TIMEOUT = 0.004
 LONGEST_TIMEOUT = 1.0
+BACKOFF = 1.25  # gentle, since waiting longer does not make a loss less likely
 
 
 class OutOfStep(Exception):
@@ -50,13 +52,15 @@ class Connection:
         self._sequences = list(random.SystemRandom().randbytes(2))
         self._round_trips: dict[int, float] = {}
         self._shortest = TRUSTING_TIMEOUT
+        self._previous = (0, 0)  # that request's kind and sequence
+        self._unanswered = 0  # of its tries
 
     def ask(self, kind: int, payload: bytes = b"") -> bytes:
         in_sequence = kind >= m.SETUP
         sequence = self._sequences[in_sequence] = (self._sequences[in_sequence] + 1) & 255
         frame = pack(kind, sequence, payload)
-        usual = self._round_trips.get(kind)
-        timeout = TRUSTING_TIMEOUT if usual is None else max(self._shortest, 3 * usual)
+        usual = self._round_trips.get(kind, GUESSED_ROUND_TRIP)
+        timeout = max(self._shortest, 2 * usual)
         started = time.monotonic()
         retries = 0
         while True:
@@ -69,16 +73,14 @@ class Connection:
                 raise LinkLost(f"no answer on {self.link.address}")
             retries += 1
             # A busy robot reads nothing, and its input buffer holds only so many tries.
-            timeout = min(2 * timeout, max(timeout, LONGEST_TIMEOUT, self.leeway / 30))
-        if retries:
-            self._shortest = max(SHORTEST_TIMEOUT, self._shortest / 4)
-            # The reply may answer any of the tries, so it only nudges the estimate.
-            self._round_trips[kind] = 1.1 * (usual or TRUSTING_TIMEOUT / 10)
-            if self._on_retry and not self.leeway:  # a slow hook is no fault of the link
-                self._on_retry(retries)
+            timeout = min(BACKOFF * timeout, max(timeout, LONGEST_TIMEOUT, self.leeway / 30))
+        self._count_losses()
+        self._previous, self._unanswered = (kind, sequence), retries
+        if retries:  # the reply may answer any of the tries, so it only nudges the estimate
+            self._round_trips[kind] = 1.1 * usual
         else:
             seconds = time.monotonic() - started
-            self._round_trips[kind] = seconds if usual is None else usual + (seconds - usual) / 4
+            self._round_trips[kind] = (3 * self._round_trips.get(kind, seconds) + seconds) / 4
         reply_kind, answer = reply
         if not reply_kind & m.PROBLEM:
             return answer
@@ -86,12 +88,21 @@ class Connection:
             raise OutOfStep
         raise RobotFailed("no reason given" if kind == m.EXPLAIN else self.read_text(m.EXPLAIN))
 
+    def _count_losses(self) -> None:
+        """A robot that was only slow has by now answered every try of the previous request."""
+        if self._unanswered > 0:
+            self._shortest = max(SHORTEST_TIMEOUT, self._shortest / 4)
+            if self._on_retry and not self.leeway:  # tries overflow the buffer during a slow hook
+                self._on_retry(self._unanswered)
+
     def _await(self, kind: int, sequence: int, timeout: float) -> tuple[int, bytes] | None:
         deadline = time.monotonic() + timeout
         while timeout > 0 and (frame := self.link.receive(timeout)) is not None:
-            reply = unpack(frame)
-            if reply and reply[0] & ~m.PROBLEM == kind | m.REPLY and reply[1] == sequence:
-                return reply[0], reply[2]
+            if (reply := unpack(frame)) and reply[0] & m.REPLY:
+                request = reply[0] & ~(m.REPLY | m.PROBLEM), reply[1]
+                if request == (kind, sequence):
+                    return reply[0], reply[2]
+                self._unanswered -= request == self._previous
             timeout = deadline - time.monotonic()
         return None
 
@@ -106,7 +117,10 @@ class Connection:
         return printable(reply[1:])
 
     def describe(self) -> dict[str, Any]:
-        about: dict[str, Any] = json.loads(self.read_text(m.DESCRIBE) or "{}")
+        try:
+            about: dict[str, Any] = json.loads(self.read_text(m.DESCRIBE) or "{}")
+        except ValueError:  # it rebooted between two chunks
+            raise LinkLost(f"the answer on {self.link.address} was cut short") from None
         return about
 
     def read_text(self, kind: int) -> str:
