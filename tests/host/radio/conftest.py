@@ -19,3 +19,10 @@ def new_room(tmp_path):
 @pytest.fixture
 def room(new_room):
     return new_room()
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """A silent robot counts as lost, and an absent one as missing, within a second."""
+    monkeypatch.setattr("lexibot.coordinator.seat.LONGEST_SILENCE", 0.7)
+    monkeypatch.setattr("lexibot.benches.radio.GATHER_SECONDS", (0.7, 10))

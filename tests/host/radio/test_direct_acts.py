@@ -112,7 +112,8 @@ def test_other_games_match(game, settings):
     assert played(lexibot.run(game, **ON_UDP, **settings)) == virtual(game, **settings)
 
 
-@pytest.mark.parametrize("role", ["speaker", "listener"])
+@pytest.mark.usefixtures("impatient")
+@pytest.mark.parametrize("role", ["speaker", pytest.param("listener", marks=pytest.mark.slow)])
 def test_a_robot_that_dies_in_mid_act_is_restored_with_its_partner(role, tricky):
     run = run_with_trick(role, "raise SystemExit", wait=2, **tricky)
     assert played(run) == virtual(**tricky)

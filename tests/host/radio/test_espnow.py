@@ -20,8 +20,10 @@ from support.radio import eventually, faults, played, virtual
 def fill(room, robots, **setup):
     """The gateway is left where the host finds it by itself."""
     plug_in(room.add("gate", espnow=True, gateway=True, **setup))
-    for number in range(robots):
-        room.add(f"robot-{number:02}", espnow=True, **setup)
+    names = [f"robot-{number:02}" for number in range(robots)]
+    for name in names:
+        room.add(name, espnow=True, **setup)
+    return names
 
 
 def plug_in(gateway, port="ports/usb0"):
@@ -71,6 +73,7 @@ show()
     assert on_board(room, script) == ["11", "1", "6", "0"]
 
 
+@pytest.mark.slow
 def test_more_robots_than_the_driver_has_peers(new_room):
     fill(new_room(24), 23)
     settings = {"meanings": 2, "max_rounds": 1}
@@ -81,19 +84,22 @@ def test_more_robots_than_the_driver_has_peers(new_room):
 
 @pytest.mark.parametrize(
     "air",
-    [{"lost": 0.05, "cut": 0.05, "buffer_error": 0.02}, {"false_failure": 0.5, "lost": 0.05}],
+    [
+        pytest.param({"lost": 0.05, "cut": 0.05, "buffer_error": 0.02}, marks=pytest.mark.slow),
+        {"false_failure": 0.5, "lost": 0.05},
+    ],
     ids=["packets vanish or are cut short", "sends report falsely"],
 )
 def test_only_a_whole_reply_counts_and_a_retry_learns_once(new_room, air):
-    fill(new_room(**air), 3, channel=6)
+    names = fill(new_room(**air), 3, channel=6)
     settings = {"rule": "aco", "max_rounds": 5}
-    run = lexibot.run("lexicon", on="radio", **settings)
+    run = lexibot.run("lexicon", on="radio", robot=names, **settings)
     assert played(run) == virtual(robots=3, **settings)
     assert set(faults(run)) == {"retry"}
 
 
 def test_a_gateway_that_is_unplugged_is_found_on_its_new_port(room):
-    fill(room, 2)
+    names = fill(room, 2)
 
     class Replug(lexibot.Watcher):
         def round_ended(self, played):
@@ -102,7 +108,7 @@ def test_a_gateway_that_is_unplugged_is_found_on_its_new_port(room):
                 room.reboot("gate")
                 plug_in(room.robots["gate"], "ports/usb1")
 
-    run = lexibot.run("lexicon", on="radio", watcher=Replug())
+    run = lexibot.run("lexicon", on="radio", robot=names, watcher=Replug())
     assert played(run) == virtual(robots=2)
     assert faults(run)
 
@@ -120,7 +126,7 @@ def test_a_gateway_survives_junk_and_sends_nothing_unasked(room):
     os.set_blocking(cable, True)
     os.write(cable, random.Random(1).randbytes(4096) + tunnel.wrap(b"short", b"packet"))
     os.close(cable)
-    assert lexibot.listen(until_agreed=True).agreed
+    assert lexibot.listen(until_agreed=True, robot=["ant", "bee"]).agreed
 
 
 def test_a_missing_or_doubled_gateway_is_reported(room):

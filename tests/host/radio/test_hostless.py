@@ -30,6 +30,7 @@ def tables(room, name):
     return room.folder / name / "lexibot.tables"
 
 
+@pytest.mark.slow
 def test_a_team_agrees_teaches_a_latecomer_and_remembers(room):
     switch_on(room, FIVE)
     eventually(lambda: all(tables(room, name).exists() for name in FIVE))  # with nobody listening

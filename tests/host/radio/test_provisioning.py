@@ -12,22 +12,12 @@ from lexibot.radio.provisioning import read_password
 from lexibot.radio.teams import enlist, load_team, team_path
 from support.cli import COMMAND, lexibot_json, refusal
 from support.cli import lexibot as command
-from support.desktop_board import DesktopBoard
 from support.radio import PASSWORD, STAND_INS, virtual
 
 
-@pytest.fixture
-def new_board(room):
-    boards = []
-
-    def plug_in(files=STAND_INS):
-        boards.append(DesktopBoard(room.folder, f"board{len(boards)}"))
-        write_firmware(boards[-1].home, {**files, "port": b"%d" % room.ports[len(boards)]})
-        return boards[-1]
-
-    yield plug_in
-    for board in boards:
-        board.unplug()
+def with_stand_ins(board, port):
+    write_firmware(board.home, {**STAND_INS, "port": b"%d" % port})
+    return board
 
 
 def radio_of(board):
@@ -35,8 +25,8 @@ def radio_of(board):
 
 
 @pytest.mark.slow
-def test_boards_flashed_for_espnow_play_through_their_gateway(new_board):
-    gateway, *robots = new_board(), new_board(), new_board()
+def test_boards_flashed_for_espnow_play_through_their_gateway(new_board, room):
+    gateway, *robots = (with_stand_ins(new_board(room.folder), port) for port in room.ports[:3])
     command("flash", "--port", gateway.port, "--espnow", "--gateway")
     command("flash", *(f"--port={robot.port}" for robot in robots), "--espnow", "--team=red")
     assert "key" not in radio_of(gateway)
@@ -45,8 +35,7 @@ def test_boards_flashed_for_espnow_play_through_their_gateway(new_board):
     assert run["digest"] == virtual(robots=2)[0]
 
 
-def test_a_board_without_the_radio_says_so_and_shows_no_secret(new_board):
-    board = new_board({})
+def test_a_board_without_the_radio_says_so_and_shows_no_secret(board):
     keyboard, terminal = pty.openpty()
     arguments = [*COMMAND, "flash", "--port", board.port, "--wifi", "lab", "--json"]
     with subprocess.Popen(
@@ -68,8 +57,7 @@ def test_a_board_without_the_radio_says_so_and_shows_no_secret(new_board):
 
 
 @pytest.mark.slow
-def test_a_users_radio_and_a_game_are_installed(new_board):
-    board = new_board({})
+def test_a_users_radio_and_a_game_are_installed(board):
     Path("mine.py").write_text(
         "import time\nclass Radio:\n    def __init__(self, settings):\n"
         "        open('channel', 'w').write(str(settings['channel']))\n"

@@ -19,6 +19,8 @@ from support.cli import lexibot as command
 from support.cli import lexibot_json
 from support.radio import PASSWORD, TappedRadio, eventually, faults, kind_of, played, virtual
 
+PAIR = ["ant", "bee"]  # robots that are asked for by name are found without waiting for others
+
 
 def on_air(room, **more):
     return {"on": "radio", "address": room.addresses, **more}
@@ -26,13 +28,14 @@ def on_air(room, **more):
 
 def tapped(room):
     radio = TappedRadio(room.ports)
-    return radio, closing(lexibot.RadioBench(radio=radio))
+    return radio, closing(lexibot.RadioBench(lexibot.Where(robot=PAIR), radio))
 
 
 def over_cable(robot):
     return closing(SerialLink(robot.port))
 
 
+@pytest.mark.slow
 def test_two_teams_share_a_room_and_no_secret_is_written_down(room):
     for name in ("ant", "bee", "cod"):
         room.add(name)
@@ -64,20 +67,20 @@ def test_a_recording_changes_nothing_even_after_a_reboot(room):
     radio, opened = tapped(room)
     with opened as bench:
         lexibot.run("lexicon", bench=bench, meanings=3)
-    lexibot.run("lexicon", meanings=5, **on_air(room))
-    before = lexibot.listen(address=room.addresses)
+    lexibot.run("lexicon", meanings=5, **on_air(room, robot=PAIR))
+    before = lexibot.listen(address=room.addresses, robot=PAIR)
     assert len(before.lexicon) == 5
 
     for reboot in (False, True):
         for name in ("ant", "bee") if reboot else ():
             room.reboot(name)
-        assert lexibot.listen(address=room.addresses, robot=["ant", "bee"]) == before
+        assert lexibot.listen(address=room.addresses, robot=PAIR) == before
         with socket.socket(type=socket.SOCK_DGRAM) as replayer:
             replayer.bind((LOOPBACK, 0))
             for address, packet in radio.sent:
                 for port in [int.from_bytes(address[4:])] if address else room.ports:
                     replayer.sendto(packet, (LOOPBACK, port))
-        assert lexibot.listen(address=room.addresses, robot=["ant", "bee"]) == before
+        assert lexibot.listen(address=room.addresses, robot=PAIR) == before
 
 
 @pytest.mark.parametrize("kind", [r.ACT, r.REPORT], ids=["before", "during"])
@@ -95,8 +98,10 @@ def test_robots_that_reboot_around_an_act_play_on(room, kind):
     assert faults(run)["replay"] + faults(run)["reboot"] >= 2
 
 
+@pytest.mark.usefixtures("impatient")
 def test_a_robot_that_stays_away_is_named_and_the_run_resumes_at_its_new_address(room):
     room.add("ant"), room.add("bee"), room.add("spare")
+    lexibot.listen(address=room.addresses, robot=PAIR)  # waits for them to start
 
     class Unplug(lexibot.Watcher):
         def round_ended(self, played):
@@ -110,10 +115,11 @@ def test_a_robot_that_stays_away_is_named_and_the_run_resumes_at_its_new_address
     assert lexibot_json("resume", "run.db", "--wait=30")["digest"] == virtual(robots=2)[0]
 
 
+@pytest.mark.usefixtures("impatient")
 def test_namesakes_absentees_and_robots_in_use_are_reported(room):
     room.add("ant"), room.add("bee")
     with tapped(room)[1], pytest.raises(lexibot.LexibotError, match="another run is using"):
-        lexibot.run("lexicon", **on_air(room, robot=["ant", "bee"]))
+        lexibot.run("lexicon", **on_air(room, robot=PAIR))
     with pytest.raises(lexibot.LexibotError, match="the robot cod does not answer"):
         lexibot.run("lexicon", **on_air(room, robot=["ant", "cod"], wait=0))
     room.add("ant", home="copy")
@@ -135,7 +141,7 @@ def test_junk_on_the_cable_and_in_the_air_stops_nothing(room):
                     for size in (0, 1, 41, 73, 1400):
                         stranger.sendto(chance.randbytes(size), (LOOPBACK, port))
 
-        run = lexibot.run("lexicon", watcher=Junk(), **on_air(room, robot=["ant", "bee"]))
+        run = lexibot.run("lexicon", watcher=Junk(), **on_air(room, robot=PAIR))
     assert played(run) == virtual(robots=2)
     assert set(faults(run)) <= {"retry"}
     with over_cable(robots[0]) as link:

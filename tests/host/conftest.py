@@ -8,8 +8,8 @@ def new_board(tmp_path):
     """Call it for a blank board, which `boards` and `flash` find by themselves."""
     boards = []
 
-    def plug_in():
-        boards.append(DesktopBoard(tmp_path, f"board{len(boards)}"))
+    def plug_in(folder=tmp_path):
+        boards.append(DesktopBoard(folder, f"board{len(boards)}"))
         return boards[-1]
 
     yield plug_in
