@@ -69,8 +69,9 @@ def _as_a_users_rule(
 ) -> Row:
     copy = scratch / f"my_{game}_rule.py"
     copy.write_text(inspect.getsource(module), encoding="utf-8")
+    from_file: dict[str, Any] = {**settings, "rule": copy}
     own, built_in = fastest(
-        partial(_rate, game, runs, **dict(settings, rule=str(copy))),
+        partial(_rate, game, runs, **from_file),
         partial(_rate, game, runs, **settings),
     )
     return Row(f"`{game}`, `{settings['rule']}` as a user's file", "M/s", own, "built in", built_in)
