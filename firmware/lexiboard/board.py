@@ -34,6 +34,8 @@ class Board(Robot):
         if self.program and (served := self.program.serve(request, end, reply)):
             return served
         kind = request[0]
+        if kind == m.SETUP:
+            self.description = b""  # the run needs the heap
         if kind == m.SAVE:
             storage.save(self.rule, self.agent, self.state)
             return HEADER

@@ -5,6 +5,7 @@ import os
 import sys
 import time
 
+from lexiboard.cable import Cable
 from lexicore import TYPE_CHECKING, const
 from lexicore import messages as m
 from lexicore.frames import HEADER, put_word
@@ -13,6 +14,8 @@ from lexicore.sensing import observation
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
+
+    from lexiboard.usb import UsbLink
 
 _HOOKS = ("start_trial", "sense", "perform", "show_success", "loop")
 _HOOK_SECONDS = const(60)
@@ -86,6 +89,13 @@ class Hooks:
         if kind == m.HELLO or kind == m.DESCRIBE or kind == m.SAVE:
             self.wait_for_quiet()
         return 0
+
+    def serve_cable(self, usb: "UsbLink") -> None:
+        """Answer frames until the port closes, and call loop() while none come."""
+        cable = Cable(usb)
+        while cable.open:
+            if not cable.serve_byte(10) and cable.open:
+                self.tick()
 
     def wait_for_quiet(self) -> None:
         self.quiet = False

@@ -25,7 +25,7 @@ class UsbLink:
         self.responder = Responder(robot)
 
     def serve(self) -> None:
-        """Like `serve_byte` until the port closes, with fewer calls for each byte."""
+        """Answer frames until the port closes."""
         read, feed, byte = self.input.readinto, self.decoder.feed, self.byte
         try:
             while read(byte):
@@ -33,18 +33,6 @@ class UsbLink:
                     self.answer(size)
         except OSError:
             pass
-
-    def serve_byte(self) -> bool:
-        """Wait for a byte, and answer the frame that it completes. False if the port closed."""
-        try:
-            if not self.input.readinto(self.byte):
-                return False
-            size = self.decoder.feed(self.byte[0])
-            if size:
-                self.answer(size)
-        except OSError:
-            return False
-        return True
 
     def answer(self, size: int) -> None:
         size = self.responder.answer(self.decoder.frame, size)

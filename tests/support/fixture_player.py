@@ -51,17 +51,26 @@ def play(job):
     }
 
 
+class LockingInput:
+    """Locks the heap as its first byte is read, once the loop has bound its methods."""
+
+    def __init__(self, data):
+        self.stream = io.BytesIO(data)
+
+    def readinto(self, buffer):
+        if not self.stream.tell():
+            micropython.heap_lock()
+        return self.stream.readinto(buffer)
+
+
 def serve(job):
     """What the firmware's serial path replies to recorded requests. Only SETUP may allocate."""
     usb = UsbLink(Robot())
     usb.output = io.BytesIO(len(job["replies"]) + 100)
     usb.input = io.BytesIO(job["setup"].encode())
-    while usb.serve_byte():
-        pass
-    usb.input = io.BytesIO(job["requests"].encode())
-    micropython.heap_lock()
-    while usb.serve_byte():
-        pass
+    usb.serve()
+    usb.input = LockingInput(job["requests"].encode())
+    usb.serve()
     micropython.heap_unlock()
     return usb.output.getvalue().decode()
 

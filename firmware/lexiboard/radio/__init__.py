@@ -2,6 +2,7 @@
 
 from time import ticks_diff, ticks_ms
 
+from lexiboard.cable import Cable
 from lexicore import TYPE_CHECKING, const
 
 if TYPE_CHECKING:
@@ -25,18 +26,19 @@ _ATTENTIVE_MS = const(1000)
 _BYTES_AT_ONCE = const(256)  # so that a flood on the cable cannot silence the radio
 
 
-def serve_radio(board: "Board", usb: "UsbLink", cable: "Any", settings: "dict[str, Any]") -> None:
-    """Serve the radio and the cable. Returns if the port closes, or the radio cannot start."""
-    board.radio = {"gateway": bool(settings.get("gateway")), "started": False}
+def serve_radio(board: "Board", usb: "UsbLink", settings: "dict[str, Any]") -> None:
+    """Serve the radio and the cable. Returns if the port closes, or the radio fails."""
+    board.radio = {"gateway": bool(settings.get("gateway")), "started": True}
     try:
         radio = __import__(settings["module"], None, None, ("Radio",)).Radio(settings)
-        role = _role(board, usb, radio, settings)
+        _serve(board, Cable(usb), radio, _role(board, usb, radio, settings))
     except Exception as error:  # the cable must still answer, to say what is wrong
-        board.radio["problem"] = type(error).__name__ + ": " + str(error)
-        return
-    board.radio["started"] = True
+        board.radio.update(started=False, problem=type(error).__name__ + ": " + str(error))
+
+
+def _serve(board: "Board", cable: Cable, radio: "Radio", role: "Any") -> None:
     used_at = ticks_ms()
-    while True:
+    while cable.open:
         # Radios and the cable share no way to wait, so the wait is short while the cable is in use.
         attentive = 0 <= ticks_diff(ticks_ms(), used_at) < _ATTENTIVE_MS
         busy = role.step(1 if attentive else _IDLE_MS)
@@ -44,11 +46,9 @@ def serve_radio(board: "Board", usb: "UsbLink", cable: "Any", settings: "dict[st
             board.program.tick()
         board.radio["problem"] = getattr(radio, "problem", "")
         for _ in range(_BYTES_AT_ONCE):
-            if not cable.poll(0):
+            if not cable.serve_byte(0):
                 break
-            if not usb.serve_byte():
-                return
-            role.overhear(usb.byte[0])
+            role.overhear(cable.usb.byte[0])
             used_at = ticks_ms()
 
 

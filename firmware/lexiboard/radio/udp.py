@@ -83,4 +83,5 @@ class _Wifi:
 
 
 def _resolve(host: str, port: int) -> "Any":
-    return socket.getaddrinfo(host, port, socket.AF_INET, socket.SOCK_DGRAM)[0][-1]
+    """With no socket type: a Pico W's lwIP supports only that of a stream here."""
+    return socket.getaddrinfo(host, port, socket.AF_INET)[0][-1]

@@ -32,6 +32,7 @@ class Description(msgspec.Struct):
     build: str | None = None
     tables: dict[str, Any] | None = None
     program: Program | None = None
+    radio: dict[str, Any] = {}
 
 
 class _Greeter:

@@ -87,6 +87,8 @@ def look_at(port: Port) -> Board:
     )
     if robot.program and robot.program.problem:
         return replace(board, advice=f"the program of {robot.name}: {robot.program.problem}")
+    if problem := robot.radio.get("problem"):
+        return replace(board, advice=f"the radio of {robot.name}: {problem}")
     return board
 
 

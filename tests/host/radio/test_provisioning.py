@@ -124,3 +124,13 @@ def test_a_set_up_that_cannot_work_is_refused_before_a_key_is_made(setup, advice
 
 def test_a_password_given_in_place_of_its_file_is_not_echoed():
     assert PASSWORD not in refusal("flash", "--wifi=lab", "--password-file", PASSWORD)
+
+
+def test_a_radio_that_fails_later_is_reported_and_the_cable_still_answers(room):
+    Path("mine.py").write_text(
+        "class Radio:\n    def __init__(self, settings):\n        pass\n"
+        "    def receive(self, timeout_ms):\n        raise ValueError('jammed')\n"
+    )
+    robot = room.add("ant", wifi=None, password=None, driver="mine.py")
+    [board] = lexibot.list_boards(robot.port)
+    assert (board.state, board.advice) == ("ready", "the radio of ant: ValueError: jammed")
