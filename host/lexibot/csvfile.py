@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from lexibot.files import replacing
+from lexibot.errors import BadInput
+from lexibot.files import check_output, replacing
 
 
 def as_text(value: Any) -> Any:
@@ -17,11 +18,18 @@ def as_text(value: Any) -> Any:
     return int(value) if isinstance(value, bool) else value
 
 
+def check_destination(path: str | Path) -> None:
+    if (suffix := Path(path).suffix.lower()) in (".json", ".parquet", ".xlsx"):
+        raise BadInput(f"this writes CSV, not {suffix[1:]}; name a .csv file in place of {path}")
+    check_output(path)
+
+
 @contextmanager
 def destination(path: str | Path | None) -> Iterator[IO[str]]:
     if path is None:
         yield sys.stdout
     else:
+        check_destination(path)
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
             yield file
 

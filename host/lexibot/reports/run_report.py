@@ -12,7 +12,6 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from lexibot import phrases
-from lexibot.errors import BadInput
 from lexibot.experiment import Experiment
 from lexibot.files import check_output
 from lexibot.language import commands, dictionary, meaning_names
@@ -44,8 +43,6 @@ def report(
     """
     if folder_of(log):
         return report_sweep(open_sweep(log), out, figures)
-    if Path(log).is_dir():
-        raise BadInput(f"{log} is a folder; name one of the logs in it")
     with RunLog(log) as stored, styled():
         page = Path(out) if out else stored.path.with_suffix(".html")
         check_output(page)

@@ -25,6 +25,8 @@ class RunLog:
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
+        if self.path.is_dir():
+            raise BadInput(f"{path} is a folder, not a run log; name one run's .sqlite file")
         if not self.path.is_file():
             raise BadInput(f"there is no run log at {path}")
         try:
