@@ -21,6 +21,11 @@ def percent(share: float) -> str:
     return f"{math.floor(100 * share + 1e-9)}%"
 
 
+def share(value: float) -> str:
+    """To a tenth of a point, but 0% means none, and 100% all."""
+    return f"{value:.0%}" if value in (0, 1) else f"{min(0.999, max(0.001, value)):.1%}"
+
+
 def duration(seconds: float) -> str:
     milliseconds = 1000 * seconds
     return f"{milliseconds:.2g} ms" if milliseconds < 10 else f"{milliseconds:,.0f} ms"

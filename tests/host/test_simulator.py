@@ -67,3 +67,8 @@ def test_intervals_cover_the_truth_95_times_in_100():
     medians = [median_interval(np.sort(random.normal(size=400))) for _ in range(4000)]
     assert np.mean([low <= 0.9 <= high for low, high in shares]) == pytest.approx(0.95, abs=0.015)
     assert np.mean([low <= 0 <= high for low, high in medians]) == pytest.approx(0.96, abs=0.015)
+
+
+def test_a_mistyped_column_gets_the_nearest():
+    with pytest.raises(lexibot.BadInput, match="nearest is 'solved_at'"):
+        lexibot.simulate("lexicon", 1)["solvedat"]

@@ -13,6 +13,14 @@ from lexibot.settings import GAMES, GameSettings
 from lexibot.validation import Declared, declarations, spelled
 from lexibot.where import Where
 
+_METAVARS = {
+    **dict.fromkeys(("rule", "topology", "world"), "NAME|FILE"),
+    **dict.fromkeys(("port", "gateway"), "PORT"),
+    "address": "HOST[:PORT]",
+    "program": "FILE",
+    "start_from": "LOG",
+}
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
@@ -34,7 +42,9 @@ class _Option(click.Option):
             case inspect.LiteralType():
                 style = {"metavar": "|".join(map(str, kind.values))}
             case inspect.VarTupleType():
-                style = {"multiple": True, "metavar": "NAME"}
+                style = {"multiple": True, "metavar": _METAVARS.get(field.name, "NAME")}
+            case inspect.StrType():
+                style = {"metavar": _METAVARS.get(field.name, "NAME")}
             case inspect.DictType():
                 style = {"multiple": True, "metavar": "NAME=N", "callback": _pairs}
             case inspect.IntType() | inspect.FloatType():
@@ -55,7 +65,8 @@ class SectionedCommand(click.Command):
     """Lists options under the game that they belong to."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        options = sorted(self.get_params(ctx), key=lambda option: isinstance(option, _Option))
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        options.sort(key=lambda option: isinstance(option, _Option))
         for section, group in groupby(
             options, lambda option: getattr(option, "section", "Options")
         ):

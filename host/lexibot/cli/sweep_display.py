@@ -1,23 +1,10 @@
-"""What `sweep` shows: its progress, then a line a cell."""
+"""What `sweep` prints at its end: a line a cell."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
-
-from lexibot.cli.progress import progress_bar
 from lexibot.phrases import counted, printable
 from lexibot.sweeps.results import Sweep
 from lexibot.sweeps.wording import cell_table
 
 MOST_LINES = 40
-
-
-@contextmanager
-def sweep_progress() -> Iterator[Callable[[int, int], None]]:
-    """The bar appears once the total is known."""
-    with ExitStack() as stack:
-        bar = cache(lambda total: stack.enter_context(progress_bar("runs", total)))
-        yield lambda done, total: bar(total)(done)
 
 
 def in_words(sweep: Sweep) -> str:

@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 from numpy.typing import NDArray
 
+from lexibot.phrases import share
 from lexibot.reports.figures import COLOURS, INK, LINE
 from lexibot.reports.sweep_layout import Chart, Row, is_number, label, short
-from lexibot.sweeps.wording import share
 from lexibot.validation import spelled
 
 WIDTH = 11.0

@@ -22,6 +22,7 @@ from lexibot.simulator.records import (
     field_names,
     statistics,
 )
+from lexibot.validation import unknown
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Simulation:
     seconds: float  # spent playing, without loading or compiling the code
 
     def __getitem__(self, name: str) -> NDArray[Any]:
+        if name not in (names := field_names(self.experiment.settings.game)):
+            raise unknown("a column", name, names)
         return column(self.records, name)
 
     @property
@@ -72,7 +75,7 @@ def simulate(
     """Play `runs` runs, by default 1,000, in the compiled simulator; run k has seed `seed` + k.
 
     `game` may be an experiment file, which the other arguments override.
-    `progress` is called with the number of runs finished so far.
+    `progress` is called with the number of runs finished so far, first with 0.
     """
     game, settings, runs_in_file = resolve(game, settings)
     experiment = prepare(game, settings)
@@ -81,6 +84,8 @@ def simulate(
     from lexibot.simulator.engine import Engine, checked_jobs  # numba is slow to import
 
     jobs = checked_jobs(jobs)
+    progress = progress or (lambda done: None)
+    progress(0)
     engine = Engine(experiment)
     records = np.empty(len(seeds), engine.dtype)
     done = 0
@@ -88,6 +93,5 @@ def simulate(
     for batch in engine.batches(seeds, jobs):
         records[done : done + len(batch)] = batch
         done += len(batch)
-        if progress:
-            progress(done)
+        progress(done)
     return Simulation(experiment, records, time.perf_counter() - started)

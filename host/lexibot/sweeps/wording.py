@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from lexibot.phrases import share
 from lexibot.sweeps.results import Sweep
 from lexibot.validation import spelled
 
@@ -12,11 +13,6 @@ def shown(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return NOTHING if value is None else f"{value:g}" if isinstance(value, float) else str(value)
-
-
-def share(value: float) -> str:
-    """0% means none, and 100% all."""
-    return f"{value:.0%}" if value in (0, 1) else f"{min(0.999, max(0.001, value)):.1%}"
 
 
 def cell_table(sweep: Sweep, most: int) -> list[list[str]]:

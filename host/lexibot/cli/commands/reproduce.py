@@ -41,7 +41,7 @@ def command(
     if figures:
         check_output(figures / f"{game}.png")
     check_output(out)
-    with progress_bar("runs", checked.total_runs) as progress:
+    with progress_bar(checked.total_runs) as progress:
         found = reproduce(game, runs, seed=seed, jobs=jobs, progress=progress)
     # Minutes of work are shown before anything that a full disk could stop.
     if as_json:

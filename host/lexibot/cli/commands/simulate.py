@@ -19,14 +19,14 @@ def command(
 ) -> None:
     """Play many runs in the compiled simulator. GAME is lexicon, oneway or FILE.toml."""
     from lexibot.cli.progress import progress_bar
+    from lexibot.csvfile import check_destination
     from lexibot.experiment_file import DEFAULT_RUNS, checked_runs, resolve
-    from lexibot.files import check_output
 
     game, settings, runs_in_file = resolve(game, options.given(given), typed=True)
     runs = checked_runs(runs, runs_in_file or DEFAULT_RUNS)
     if out:
-        check_output(out)
-    with progress_bar("runs", runs) as progress:
+        check_destination(out)
+    with progress_bar(runs) as progress:
         simulation = lexibot.simulate(game, runs, jobs=jobs, progress=progress, **settings)
     if out:
         simulation.write_csv(out)
@@ -37,10 +37,12 @@ def command(
 
 
 def _in_words(summary: dict[str, Any]) -> str:
+    from lexibot.phrases import counted, share
+
     low, high = summary["success_interval"]
     lines = [
-        f"Solved: {summary['success_rate']:.1%} of {summary['runs']:,} runs"
-        f" (95% interval {low:.1%} to {high:.1%})"
+        f"Solved: {share(summary['success_rate'])} of {counted(summary['runs'], 'run')}"
+        f" (95% interval {share(low)} to {share(high)})"
     ]
     if summary["median_interval"]:
         low, high = summary["median_interval"]
@@ -48,7 +50,7 @@ def _in_words(summary: dict[str, Any]) -> str:
             f"Median solved_at: {summary['median_solved_at']:,.0f} exchanges"
             f" (95% interval {low:,.0f} to {high:,.0f})"
         )
-    lines.append(f"Mean final efficiency: {summary['mean_efficiency']:.1%}")
+    lines.append(f"Mean final efficiency: {share(summary['mean_efficiency'])}")
     if summary.get("capped_trials"):
         cap = summary["settings"]["max_steps"]
         lines.append(

@@ -22,14 +22,21 @@ def command(file: str, as_json: bool, **given: Any) -> None:
 
     Runs are simulated, unless --on or --port chooses robots.
     """
-    from lexibot.cli.sweep_display import in_words, sweep_progress
+    from lexibot.cli.progress import progress_bar
+    from lexibot.cli.sweep_display import in_words
     from lexibot.experiment_file import read_experiment
     from lexibot.validation import checked_values
 
     own = {name: given.pop(name) for name in ("runs", "store", "out", "jobs", "scheduler")}
     where = options.given_where(given)
     settings = checked_values(read_experiment(file).grid.game, options.given(given), typed=True)
-    with sweep_progress() as progress:
+    if (names := settings.get("meaning_names")) and all(map(str.isdigit, names)):
+        sizes = ", ".join(names)
+        raise lexibot.BadInput(
+            f"--meanings would take {sizes} for names; to sweep sizes, put meanings = [{sizes}]"
+            " in the file"
+        )
+    with progress_bar() as progress:
         sweep = lexibot.sweep(file, progress=progress, **own, **where, **settings)
     if as_json:
         options.print_json(sweep.summary())
