@@ -148,7 +148,8 @@ def _check_keys(values: Mapping[str, Any], game: str | None) -> None:
         if key in _COMMAND_OPTIONS:
             raise BadInput(f"{key} is not part of an experiment; give --{key} to the command")
         known = declarations(settings_class(game)) if game else settings
-        problem = unknown("a key of an experiment file", key, [*declarations(_Header), *known])
+        keys = map(spelled, [*declarations(_Header), *known])
+        problem = unknown("a key of an experiment file", key, keys)
         if isinstance(value, dict):
             raise BadInput(f"{problem}. Settings need no [heading], and any list makes an axis")
         raise problem

@@ -8,7 +8,7 @@ from typing import Any
 
 from lexibot.errors import BadInput
 from lexibot.rules import CODINGS, find_rule
-from lexibot.validation import checked_values, declared, spelled
+from lexibot.validation import checked_values, declared, plain, spelled
 from lexibot.worlds import SIZED
 from lexibot.worlds.outside import SENSORS
 
@@ -101,9 +101,8 @@ def _nested(flat: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _choices(game: str, name: str, value: Any) -> list[Any]:
-    if hasattr(value, "tolist"):  # from numpy
-        value = value.tolist()
-    several = isinstance(value, list | tuple | range) and not _are_names(name, value)
+    value = plain(value)
+    several = isinstance(value, list | range) and not _is_one_value(name, value)
     values = list(value[: MAX_CELLS + 1]) if several else [value]
     if not 1 <= len(values) <= MAX_CELLS:
         raise BadInput(f"the list of {spelled(name)} must hold 1 to {MAX_CELLS:,} values")
@@ -118,7 +117,12 @@ def _choices(game: str, name: str, value: Any) -> list[Any]:
     return list(distinct.values())
 
 
-def _are_names(name: str, values: Any) -> bool:
-    """["cat", "dog"] is one value of `meanings`, where [2, 3] is two."""
+def _is_one_value(name: str, values: Any) -> bool:
+    """["cat", "dog"] is one value of `meanings`, where [2, 3] is two. So are pairs of robots."""
+    if name == "topology":
+        return bool(values) and all(
+            isinstance(pair, list) and not any(isinstance(end, list) for end in pair)
+            for pair in values
+        )
     names = all(isinstance(item, str) for item in values)
     return names and (name == "meaning_names" or (name == "meanings" and len(values) > 0))

@@ -1,6 +1,7 @@
 """Checks values against their declarations, and words what is wrong for whoever typed them."""
 
 import difflib
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import PurePath
@@ -15,6 +16,19 @@ from lexibot.topology import pairs_of
 
 MAX_NAME = 40
 
+_NUMBERS_AND_COMMAS = re.compile(r"[\d.]+(, ?[\d.]+)+")
+
+
+def plain(value: Any) -> Any:
+    """With paths as text, and numpy's numbers and arrays as Python's."""
+    if isinstance(value, PurePath):
+        return str(value)
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    return value.tolist() if hasattr(value, "tolist") else value
+
 
 class Declared(NamedTuple):
     """One field of a settings struct."""
@@ -28,18 +42,16 @@ class Declared(NamedTuple):
 
     def check(self, value: Any, *, typed: bool = False) -> Any:
         """The value as its declared type. With `typed`, numbers may arrive as text."""
-        if isinstance(value, PurePath):
-            value = str(value)
-        elif isinstance(value, list | tuple):
-            value = [str(item) if isinstance(item, PurePath) else item for item in value]
-        elif hasattr(value, "tolist"):  # from numpy
-            value = value.tolist()
-        elif typed and isinstance(value, str):
+        value = plain(value)
+        if typed and isinstance(value, str):
             value = self._read_number(value)
         try:
             return msgspec.convert(value, self.annotation, strict=not typed)
         except msgspec.ValidationError:
-            raise BadInput(f"{spelled(self.name)} must be {self.allowed}, not {value!r}") from None
+            problem = f"{spelled(self.name)} must be {self.allowed}, not {value!r}"
+            if isinstance(value, str) and _NUMBERS_AND_COMMAS.fullmatch(value):
+                problem += "; write one number, with no comma"
+            raise BadInput(problem) from None
 
     def _read_number(self, text: str) -> Any:
         """Python reads more spellings of a number than JSON does: .5, 07, 1_000."""
@@ -97,7 +109,7 @@ def spelled(name: str) -> str:
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> BadInput:
-    nearest = difflib.get_close_matches(spelled(name), [spelled(k) for k in known], 1, cutoff=0)
+    nearest = difflib.get_close_matches(name, list(known), 1, cutoff=0)
     return BadInput(f"{name!r} is not {what}; the nearest is {nearest[0]!r}")
 
 
@@ -116,7 +128,7 @@ def declared(game: str, name: str) -> Declared:
     for other, struct in GAMES.items():
         if key in declarations(struct):
             raise BadInput(f"{spelled(key)} is a setting of the game {other}, not of {game}")
-    raise unknown(f"a setting of {game}", name, fields)
+    raise unknown(f"a setting of {game}", name, map(spelled, fields))
 
 
 def checked_values(game: str, values: Mapping[str, Any], *, typed: bool = False) -> dict[str, Any]:
@@ -128,7 +140,7 @@ def checked_values(game: str, values: Mapping[str, Any], *, typed: bool = False)
         given["world"] = f"object:{type(getattr(world, 'unwrapped', world)).__name__}"
     if not isinstance(graph := given.get("topology", ""), str | PurePath):
         given["topology"] = pairs_of(graph)
-    if names := _meaning_names(given.get("meanings")):
+    if names := _meaning_names(plain(given.get("meanings"))):
         given |= {"meanings": len(names), "meaning_names": names}
     return {name: declared(game, name).check(value, typed=typed) for name, value in given.items()}
 
@@ -137,7 +149,7 @@ def _meaning_names(meanings: Any) -> list[str] | None:
     """`meanings` may name them in place of counting them."""
     if isinstance(meanings, str) and "," in meanings:
         meanings = [name.strip() for name in meanings.removesuffix(",").split(",")]
-    if not isinstance(meanings, list | tuple) or not all(isinstance(m, str) for m in meanings):
+    if not isinstance(meanings, list) or not all(isinstance(m, str) for m in meanings):
         return None
     for name in meanings:
         if not (0 < len(name) <= MAX_NAME and name.isprintable()):

@@ -5,6 +5,7 @@ import pytest
 
 import lexibot
 from lexibot.experiment import prepare
+from lexibot.validation import checked
 from support.cli import lexibot as cli
 from support.cli import lexibot_json, refusal
 
@@ -76,3 +77,9 @@ def test_a_rule_fills_in_its_defaults():
     settings = prepare("oneway", {"rule": "q"}).settings
     assert (settings.alpha, settings.gamma, settings.signals) == (0.1, 0.9, 8)
     assert (settings.sender_cooling, settings.receiver_cooling) == (200, "greedy")
+
+
+def test_numpy_values_serve_as_names_and_parameters():
+    given = {"meanings": np.array(["cat", "dog"]), "parameters": {"step": np.int64(4)}}
+    settings = checked("lexicon", given)
+    assert (settings.meaning_names, settings.parameters) == (("cat", "dog"), {"step": 4})
