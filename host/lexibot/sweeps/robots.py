@@ -1,20 +1,22 @@
 """A sweep's runs on robots: those that are missing, or any one again."""
 
+import operator
+import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
 
 from lexibot.benches import Bench
 from lexibot.coordinator.running import Run, check_team, opened, resume, run_on, split_options
 from lexibot.coordinator.watcher import Watcher
 from lexibot.errors import BadInput, LexibotError
+from lexibot.rules.sources import has_passed
 from lexibot.runlog.writer import unused_path
 from lexibot.simulator.records import NEVER, Records, field_names, record_type
 from lexibot.sweeps.cells import Cell
-from lexibot.sweeps.results import log_of, open_sweep
+from lexibot.sweeps.results import Sweep, log_of, open_sweep
 from lexibot.sweeps.store import reading
 from lexibot.where import Where
 
@@ -39,6 +41,21 @@ def _record(game: str, run: Run) -> Records:
     return np.array([row], record_type(game))
 
 
+def _check_trust(sweep: Sweep, cell: int) -> None:
+    """Anyone may have written a store, and the rule in it."""
+    rule = sweep.plan.cells[cell].experiment.rule
+    if rule.source is not None and not has_passed(rule.source):
+        source = f"lexibot.load(sys.argv[1]).plan.cells[{cell}].experiment.rule.source"
+        script = f"import lexibot, sys; sys.stdout.write({source})"
+        command = shlex.join(["python", "-c", script, str(sweep.folder)])
+        raise BadInput(
+            "this cell's rule is code that you have not checked on this machine, so it was not run;"
+            f"\nget it with `{command} > rule.py`, read it, and if you trust"
+            " it run `lexibot check-rule rule.py`"
+        )
+    rule.load()  # refuses another version before any robot is sought
+
+
 def replay(
     store: str | Path,
     cell: int,
@@ -53,6 +70,7 @@ def replay(
     fields, others = split_options(where)
     if others:
         raise BadInput(f"a replay keeps its settings, so {next(iter(others))} cannot be given")
+    cell, seed = operator.index(cell), operator.index(seed)  # a sweep's arrays give numpy's
     sweep = open_sweep(store)
     plan = sweep.plan
     if not (0 <= cell < len(plan.cells) and seed in plan.seeds):
@@ -65,8 +83,7 @@ def replay(
     if not found:
         raise BadInput(f"cell {cell} has not been played with seed {seed}; finish the sweep first")
     experiment = plan.cells[cell].experiment.with_seed(seed)
-    experiment = replace(experiment, rule=experiment.rule.distrusted())
-    experiment.rule.load()
+    _check_trust(sweep, cell)
     place = Where(**fields)
     with opened(place, bench) as bench:
         check_team(bench, experiment.settings)

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -106,7 +106,12 @@ def writing(folder: Path, plan: Plan) -> Iterator[Store]:
             database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
             store = Store(database)
             store.set_plan(plan)
-            yield store
+            try:
+                yield store
+            finally:
+                # In WAL mode it could not be read in a read-only folder. A reader may prevent this.
+                with suppress(sqlite3.OperationalError):
+                    database.execute("PRAGMA journal_mode = DELETE")
 
 
 def _others_files(folder: Path) -> Iterator[Path]:

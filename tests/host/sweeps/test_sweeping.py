@@ -12,6 +12,7 @@ import pytest
 import lexibot
 import lexicore.rules.lexicon.aco
 from lexibot.reports import sweep_report
+from lexibot.rules import user_rule
 from lexibot.sweeps import cells
 from lexibot.sweeps.results import open_sweep
 from support import cli
@@ -132,7 +133,11 @@ def test_a_rule_of_one_s_own_with_its_parameters(tmp_path, monkeypatch):
     Path("study/own.py").unlink()
     assert lexibot.replay("study/own.sweep", 2, 3).seed == 3
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "another machine"))
-    assert "have not checked" in cli.refusal("replay", "study/own.sweep", "--cell", 2, "--seed", 3)
+    message = cli.refusal("replay", "study/own.sweep", "--cell", 2, "--seed", 3)
+    assert "have not checked" in message
+    subprocess.run(message.split("`")[1].replace("python", sys.executable), shell=True, check=True)
+    user_rule("rule.py")
+    assert lexibot.replay("study/own.sweep", 2, 3).seed == 3
 
 
 @pytest.mark.parametrize(
@@ -213,6 +218,20 @@ def test_any_row_replays_on_robots_from_the_store_alone():
     assert replayed["digest"] == digests[5 * 20 + 17]
     with pytest.raises(lexibot.BadInput, match="cells 0 to 5 and seeds 0 to 19"):
         lexibot.replay("moved", 5, 20)
+
+
+def test_a_row_picked_from_the_arrays_replays():
+    sweep = lexibot.sweep("lexicon", 2, topology=[(0, 1), (1, 2)])
+    assert sweep["robots"].tolist() == [3, 3]  # the pairs are one graph, not an axis
+    run = lexibot.replay(sweep.folder, sweep["cell"][1], sweep["seed"][1])
+    assert run.digest == sweep["digest"][1]
+    with closing(sqlite3.connect("lexicon.sweep/results.sqlite")) as database:
+        # Only so can it be read in a read-only folder.
+        assert database.execute("PRAGMA journal_mode").fetchone() == ("delete",)
+
+
+def test_sizes_in_an_option_are_not_taken_for_names():
+    assert "meanings = [4, 8]" in cli.refusal("sweep", "grid.toml", "--meanings", "4,8")
 
 
 def test_a_replay_that_differs_fails():
