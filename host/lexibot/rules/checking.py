@@ -29,6 +29,8 @@ def check_rule(path: str | Path) -> CheckedRule:
     from lexibot.experiment import prepare
 
     source = read_source(path)
+    if Path(path).suffix.lower() != ".py":
+        raise BadInput(f"--rule takes a file whose name ends in .py; rename {path}")
     check_source(source, path)
     rule = rule_of(source)
     game, blank = game_of(rule.load()), rule.load()(2, 2)

@@ -4,7 +4,7 @@ import ast
 import difflib
 from array import array
 from collections.abc import Iterator, Sequence
-from inspect import isfunction, isroutine
+from inspect import isfunction, isroutine, signature
 from typing import Any
 
 from lexibot.rules.faults import Flaw
@@ -53,6 +53,9 @@ class Rehearsal:
         rule = self._rule(self._probe.run(self._source, self._filename))
         for rows, signals, exchanges in SIZES:
             self.size = f"{rows}x{signals}"
+            self._probe.learning = False
+            if not hasattr(rule(rows, signals), "table"):
+                raise self._flaw("__init__", "__init__ must first call super().__init__(...)")
             for harsh in (False, True):
                 self._probe.learning = False
                 build = _lexicon if issubclass(rule, Player) else _oneway
@@ -63,17 +66,27 @@ class Rehearsal:
         ours = isinstance(rule, type) and rule.__module__ == self._filename
         if not (isinstance(rule, type) and ours and issubclass(rule, Player | Learner)):
             raise Flaw("it needs a class named Rule: of Player for lexicon, of Learner for oneway")
-        inherited, used = dir(rule.__mro__[1]), mentioned([self._tree])
         for name, method in vars(rule).items():
-            if isfunction(method) and name not in inherited and name not in used:
-                (nearest,) = difflib.get_close_matches(name, inherited, 1, cutoff=0)
-                raise self._flaw(name, f"nothing calls {name}; the nearest hook is {nearest}")
+            if isfunction(method):
+                self._check_method(rule, name, method)
         for name in ("PARAMETERS", "FIXED"):
             if not isinstance(getattr(rule, name), tuple):
                 raise self._flaw(name, f'{name} must be a tuple of names, such as ("rate",)')
         if not isinstance(rule.VERSION, int):
             raise self._flaw("VERSION", "VERSION must be a whole number")
         return rule
+
+    def _check_method(self, rule: type, name: str, method: Any) -> None:
+        inherited = dir(rule.__mro__[1])
+        if name not in inherited and name not in mentioned([self._tree]):
+            (nearest,) = difflib.get_close_matches(name, inherited, 1, cutoff=0)
+            raise self._flaw(name, f"nothing calls {name}; the nearest hook is {nearest}")
+        if isfunction(hook := getattr(Player if issubclass(rule, Player) else Learner, name, None)):
+            arguments = list(signature(hook).parameters)
+            try:
+                signature(method).bind(*arguments)
+            except TypeError:
+                raise self._flaw(name, f"{name} must take ({', '.join(arguments)})") from None
 
     def _play(self, game: Game, exchanges: int, harsh: bool) -> None:
         agents: Sequence[Agent] = game.agents()

@@ -123,6 +123,7 @@ def test_a_fault_while_learning(body, words):
         ({"init": "self.wins = 0  # here", "methods": f"{SPOKE}|    self.wins += 1"}, "in reset"),
         ({"methods": 'PARAMETERS = ("rate",)  # here'}, "must set self.rate"),
         ({"methods": 'PARAMETERS = ("count")  # here'}, "tuple"),
+        ({"methods": "def spoke(self, a, b):  # here|    pass"}, "meaning, signal, won"),
         ({"methods": "def spoken(self, a, b, c):  # here|    pass"}, "nearest hook is spoke"),
         (
             {"methods": "def choose_signal(self, meaning):|    return meaning  # here"},
@@ -217,3 +218,17 @@ def test_what_passes_allocates_nothing_on_micropython():
     )
     done = subprocess.run([lexibot.find_micropython(), "-c", script], capture_output=True)
     assert done.stdout.split() == [b"9"], done
+
+
+def test_an_init_that_forgets_its_parent():
+    lines = ["from lexicore.player import Player", "class Rule(Player):"]
+    lines += ["    def __init__(self, rows, columns):  # here", "        self.count = 0"]
+    Path("rule.py").write_text("\n".join(lines))
+    assert_named(3, "must first call super")
+
+
+def test_a_file_that_rule_would_not_take_is_refused_before_it_runs():
+    write_rule()
+    Path("rule.py").rename("rule.txt")
+    with pytest.raises(lexibot.BadInput, match=r"ends in \.py; rename rule\.txt"):
+        lexibot.check_rule("rule.txt")

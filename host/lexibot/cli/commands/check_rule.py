@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 
 import click
@@ -18,4 +19,5 @@ def command(file: Path, as_json: bool) -> None:
     if as_json:
         options.print_json({"passed": True, **vars(checked)})
     else:
-        click.echo(f"{file} passes; try `lexibot simulate {checked.game} --rule {file}`")
+        example = shlex.join(["lexibot", "simulate", checked.game, "--rule", str(file)])
+        click.echo(f"{file} passes; try `{example}`")
