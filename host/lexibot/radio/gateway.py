@@ -1,7 +1,7 @@
 """A radio that the host borrows from a board on its cable."""
 
 import time
-from collections import deque
+from collections import OrderedDict, deque
 from contextlib import suppress
 
 from lexibot.boards.greeting import GREETING_SECONDS, at_once, greet
@@ -14,7 +14,6 @@ from lexicore.tunnel import RECEIPT, Unwrapper, wrap
 
 RECEIPT_SECONDS = 0.1
 MISSED_RECEIPTS = 20  # in a row; then the gateway has rebooted to its prompt, or is stuck
-BACKLOG = 256
 SEARCH_SECONDS = 1.0
 
 
@@ -39,7 +38,8 @@ class GatewayRadio:
         self._name = self._cable.name
         self._trouble = ""
         self._unwrapper = Unwrapper()
-        self._outgoing: deque[bytes] = deque(maxlen=BACKLOG)
+        # A line for each address: retries that piled up behind a slow cable would slow it more.
+        self._outgoing: OrderedDict[bytes, bytes] = OrderedDict()
         self._incoming: deque[tuple[bytes, bytes]] = deque()
         self._receipt_due = 0.0
         self._missed = 0
@@ -47,7 +47,7 @@ class GatewayRadio:
     def send(self, address: bytes, packet: bytes) -> None:
         if self._trouble:
             raise LinkLost(self._trouble)
-        self._outgoing.append(wrap(address, packet))
+        self._outgoing[address] = wrap(address, packet)
 
     def receive(self, timeout: float) -> tuple[bytes, bytes] | None:
         """Does the writing too, so that one thread has the port to itself."""
@@ -73,7 +73,7 @@ class GatewayRadio:
         if self._outgoing and time.monotonic() >= self._receipt_due:
             if self._missed == MISSED_RECEIPTS:
                 raise LinkLost(f"no answer on {cable.address}")
-            cable.write_line(self._outgoing.popleft())
+            cable.write_line(self._outgoing.popitem(last=False)[1])
             self._receipt_due = time.monotonic() + RECEIPT_SECONDS
             self._missed += 1
         data = cable.read_some()

@@ -129,6 +129,18 @@ def test_a_gateway_survives_junk_and_sends_nothing_unasked(room):
     assert lexibot.listen(until_agreed=True, robot=["ant", "bee"]).agreed
 
 
+def test_retries_do_not_pile_up_behind_the_cable(room, monkeypatch):
+    written = []
+    ant, bee = bytes(6), bytes([1] * 6)
+    with closing(GatewayRadio(room.add("gate", espnow=True, gateway=True).port)) as radio:
+        write = SerialLink._write
+        monkeypatch.setattr(SerialLink, "_write", lambda *to: written.append(to[1]) or write(*to))
+        for address, packet in [(ant, b"first"), (bee, b"only"), (ant, b"again")]:
+            radio.send(address, packet)
+        eventually(lambda: radio.receive(0.01) or len(written) >= 2)
+    assert written == [tunnel.wrap(ant, b"again"), tunnel.wrap(bee, b"only")]
+
+
 def test_a_missing_or_doubled_gateway_is_reported(room):
     robot = room.add("ant", espnow=True)
     with pytest.raises(lexibot.LexibotError, match="no gateway is attached; `lexibot flash"):
