@@ -10,7 +10,7 @@ from lexibot.errors import BadInput, Notice
 
 MAX_BYTES = 50_000_000  # more than the largest team's every link, with labels and attributes
 
-_COMMENT = re.compile(r"(^|\s)(#|%|//).*")
+_QUOTED_OR_COMMENT = re.compile(r'("[^"]*")|(^|\s)(#|%|//).*')
 _ATTRIBUTES = re.compile(r"[\s,;]\{.*")  # as networkx appends them
 _TUPLE = re.compile(r"(?<![^\s,;|])\([\d\s,]+\)")  # it labels a grid's robots (0, 1)
 _QUOTED = re.compile(r'"[^"]*"')
@@ -61,8 +61,10 @@ def _rows(path: str) -> list[Row]:
 
 
 def _fields(line: str) -> list[str]:
-    line = _TUPLE.sub(r'"\g<0>"', _COMMENT.sub("", _ATTRIBUTES.sub("", line)))
+    line = _TUPLE.sub(r'"\g<0>"', _QUOTED_OR_COMMENT.sub(r"\1", _ATTRIBUTES.sub("", line)))
     unquoted = _QUOTED.sub("_", line).strip()
+    if '"' in unquoted:
+        raise csv.Error(f"a quote is not closed in {line!r:.60}; keep each edge on one line")
     delimiter = next((mark for mark in "\t;,|" if mark in unquoted), " ")
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     fields = [cell.strip() for cell in cells]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import lexibot
 from lexibot import topology
+from lexibot.edgelist import read_edges
 from lexibot.experiment import prepare
 from support import cli
 
@@ -128,3 +129,11 @@ def test_a_file_sets_the_size_unless_that_is_given():
     assert run["exchanges"] == 3 * 4
     message = cli.refusal("run", "lexicon", "--topology", "edges.txt", "--robots", 5)
     assert "has 4 robots and the team has 5" in message
+
+
+def test_quotes_keep_a_label_whole():
+    Path("lab.csv").write_text('hub,"robot #1"  # a comment\nhub,"robot #2"\n')
+    assert read_edges("lab.csv") == [("hub", "robot #1"), ("hub", "robot #2")]
+    Path("lab.csv").write_text('hub,"robot\none",2\n')
+    with pytest.raises(lexibot.BadInput, match="a quote is not closed"):
+        read_edges("lab.csv")
