@@ -1,6 +1,7 @@
 """CSV that spreadsheets open safely."""
 
 import csv
+import io
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,12 @@ def as_text(value: Any) -> Any:
     if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
         return "'" + value
     return int(value) if isinstance(value, bool) else value
+
+
+def csv_line(values: Iterable[Any]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerow(map(as_text, values))
+    return text.getvalue().removesuffix("\r\n") + "\n"
 
 
 def check_destination(path: str | Path) -> None:

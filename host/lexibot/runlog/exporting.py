@@ -1,13 +1,11 @@
 """A run log as CSV. The long parts are formatted a line at a time, not a cell at a time."""
 
-import csv
-import io
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from lexibot.csvfile import as_text, destination, write_csv
+from lexibot.csvfile import csv_line, destination, write_csv
 from lexibot.errors import BadInput
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import Fault, LexiconExchange, OnewayExchange, Round
@@ -60,13 +58,7 @@ def _value(fixed: int) -> str:
 
 def _name_cells(log: RunLog) -> list[str]:
     """The robots' names, quoted for CSV and kept from running as formulas."""
-
-    def cell(name: str) -> str:
-        text = io.StringIO()
-        csv.writer(text).writerow([as_text(name)])
-        return text.getvalue().removesuffix("\r\n")
-
-    return [cell(member.name) for member in log.robots]
+    return [csv_line([member.name])[:-1] for member in log.robots]
 
 
 def _write(out: Out, header: tuple[str, ...], lines: Iterator[str]) -> None:

@@ -1,7 +1,5 @@
 """A run's result as a numpy record, and records as statistics or CSV. Needs no compiler."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -10,7 +8,7 @@ from numpy.typing import NDArray
 
 import lexicore.lexicon
 import lexicore.oneway
-from lexibot.csvfile import as_text
+from lexibot.csvfile import csv_line
 from lexibot.intervals import median_interval, share_interval
 
 Records = NDArray[np.void]
@@ -56,12 +54,6 @@ def statistics(batches: Iterable[Records]) -> dict[str, Any]:
         "mean_efficiency": float(efficiency.mean()),
         "exchanges": int(sum(exchanges)),
     }
-
-
-def csv_line(values: Iterable[Any]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerow(map(as_text, values))
-    return text.getvalue()
 
 
 def csv_lines(records: Records, constants: Iterable[Any], prefix: str = "") -> Iterator[str]:

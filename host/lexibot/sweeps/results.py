@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibot.csvfile import destination, write_csv
+from lexibot.csvfile import csv_line, destination, write_csv
 from lexibot.extras import require
 from lexibot.files import replacing
 from lexibot.simulator import records
-from lexibot.simulator.records import Records, csv_line, csv_lines, field_names, record_type
+from lexibot.simulator.records import Records, csv_lines, field_names, record_type
 from lexibot.sweeps.cells import SIMULATOR, Cell, Plan
 from lexibot.sweeps.store import folder_of, reading
 from lexibot.validation import unknown
