@@ -50,6 +50,12 @@ def incremental(line, used, won, delta, beta, to_sum):
         line /= line.sum()
 
 
+@njit
+def clipped_in_15_bits(line, used, won, delta):
+    incremental(line, used, won, delta, -1, False)
+    line[:] = np.rint(line * 32767) / 32767
+
+
 def lexicon(runs, robots, size, rule, *parameters):
     """Each run's `solved_at`; -1 where 200 rounds did not solve it."""
     circle = robots - 1 + robots % 2
