@@ -50,7 +50,7 @@ lint: install
 	$(BIN)/python -m tools.check_firmware_types
 
 flash: install
-	$(BIN)/lexibot flash --all
+	$(BIN)/lexibot flash
 
 # Needs a C compiler; with UF2=... and Node, also measures the emulated Pico.
 bench: install

@@ -2,18 +2,18 @@
 
 from struct import unpack_from
 
-from lexiboard.storage import layout
 from lexicore import TYPE_CHECKING, rules
 from lexicore.state import State
 
 if TYPE_CHECKING:
     from array import array
+    from collections.abc import Callable
     from typing import Any
 
     from lexicore.agent import Agent
 
 
-def rebuild(header: "dict[str, Any]", body: bytes) -> "Agent":
+def rebuild(header: "dict[str, Any]", body: bytes, layout: "Callable[[State], object]") -> "Agent":
     """With all its state or, if its rule has changed since, with its table and parameters."""
     agent = _rule(header)(header["rows"], header["columns"])
     state = State(agent, agent.table.cells)

@@ -58,7 +58,7 @@ def load() -> "Agent | None":
         return None
     from lexiboard.rebuilding import rebuild  # most robots never load, and keep the heap
 
-    return rebuild(header, body)
+    return rebuild(header, body, layout)
 
 
 def summary() -> "dict[str, Any] | None":

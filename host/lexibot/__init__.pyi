@@ -28,8 +28,8 @@ from .radio.provisioning import RadioSetup as RadioSetup
 from .reports.run_report import report as report
 from .reproduction.findings import Reproduction as Reproduction
 from .reproduction.reproducing import reproduce as reproduce
-from .rules.checking import CheckedRule as CheckedRule
-from .rules.checking import check_rule as check_rule
+from .rule_check import CheckedRule as CheckedRule
+from .rule_check import check_rule as check_rule
 from .rules.faults import BadRule as BadRule
 from .runlog.exporting import export as export
 from .runlog.reader import RunLog as RunLog

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from lexibot.errors import BadInput
-from lexibot.rules import CODINGS, find_rule
+from lexibot.rules import CODINGS
+from lexibot.rules.finding import find_rule
 from lexibot.validation import checked_values, declared, plain, spelled
 from lexibot.worlds import SIZED
 from lexibot.worlds.outside import SENSORS

@@ -103,6 +103,13 @@ def _in_words(kind: inspect.Type) -> str:
             return "text"
 
 
+def checked_count(name: str, value: Any, most: int) -> int:
+    value = plain(value)
+    if type(value) is not int or not 1 <= value <= most:
+        raise BadInput(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
+    return value
+
+
 def spelled(name: str) -> str:
     """A setting's name as the command line and experiment files spell it."""
     return name.replace("_", "-")

@@ -10,8 +10,8 @@ import serial
 
 import lexibot
 from lexibot.benches.processes import ProcessBench
-from lexibot.experiment import prepare
 from lexibot.interpreter import find_micropython
+from lexibot.preparing import prepare
 from support.worlds import EXAMPLES, rows_of, written
 
 PATIENCE = 120

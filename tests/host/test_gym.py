@@ -4,7 +4,7 @@ from gymnasium.envs.toy_text import FrozenLakeEnv
 from gymnasium.wrappers import TransformAction, TransformReward
 
 import lexibot
-from lexibot.experiment import prepare
+from lexibot.preparing import prepare
 from lexibot.worlds import OutsideWorld, WorldTable
 from lexicore.endings import GOAL, LOST
 from lexicore.fixed import ONE

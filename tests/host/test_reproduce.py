@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import lexibot
-from lexibot.experiment import prepare
+from lexibot.preparing import prepare
 from lexibot.reproduction import evidence, lexicon, lexicon_cells, oneway, oneway_analyses
 from lexibot.reproduction.histories import RECEIVER, SENDER, Recorder
 from lexibot.reproduction.reproducing import plan

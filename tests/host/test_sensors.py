@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import lexibot
-from lexibot.benches import Reached, open_bench
+from lexibot.benches import Reached
+from lexibot.benches.opening import open_bench
 from lexibot.programs import read_program
 from lexibot.where import Where
 from support.cli import lexibot_json, refusal

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lexibot
-from lexibot.experiment import prepare
+from lexibot.preparing import prepare
 from lexibot.validation import checked
 from support.cli import lexibot as cli
 from support.cli import lexibot_json, refusal
@@ -56,6 +56,14 @@ def test_the_command_line_refuses(arguments, expected, tmp_path):
 def test_the_api_refuses(settings, expected):
     with pytest.raises(lexibot.BadInput, match=expected):
         lexibot.run("lexicon", **settings)
+
+
+def test_counts_must_be_whole_numbers():
+    for wrong in ("2", 2.5):
+        with pytest.raises(lexibot.BadInput, match="whole number"):
+            lexibot.simulate("lexicon", jobs=wrong)
+        with pytest.raises(lexibot.BadInput, match="whole number"):
+            lexibot.study("lexicon", wrong)
 
 
 def test_every_way_of_giving_settings_names_the_same_run():

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import lexibot
-from lexibot.experiment import prepare
 from lexibot.intervals import median_interval, share_interval
+from lexibot.preparing import prepare
 from lexibot.simulator.compiler import compiled
 from lexibot.simulator.engine import Engine, _play
 from lexibot.simulator.layout import layout_of

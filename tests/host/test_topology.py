@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import lexibot
 from lexibot import topology
 from lexibot.edgelist import read_edges
-from lexibot.experiment import prepare
+from lexibot.preparing import prepare
 from support import cli
 
 PATH = [(0, 1), (1, 2), (2, 3)]

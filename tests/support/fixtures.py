@@ -10,9 +10,9 @@ from lexibot import topology
 from lexibot.benches import Reached
 from lexibot.benches.processes import write_firmware
 from lexibot.benches.virtual import VirtualBench
-from lexibot.experiment import prepare
 from lexibot.firmware import firmware_sources
 from lexibot.links.virtual import VirtualLink
+from lexibot.preparing import prepare
 from lexicore import messages
 from lexicore.line import Encoder
 

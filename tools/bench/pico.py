@@ -10,8 +10,8 @@ import belay
 
 import lexibot
 from lexibot.boards.compiling import NATIVE, VIPER, compiled
-from lexibot.experiment import prepare
 from lexibot.firmware import firmware_sources
+from lexibot.preparing import prepare
 from lexicore.learner import Learner, trial
 from lexicore.oneway import Oneway
 from tools import pico

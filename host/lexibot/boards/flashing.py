@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lexibot import rules
 from lexibot.boards import remote
 from lexibot.boards.changes import PROGRAM, Changes, installation, restoration
 from lexibot.boards.compiling import compiled
@@ -22,6 +21,7 @@ from lexibot.links.connection import RobotFailed
 from lexibot.links.serial import SerialLink
 from lexibot.programs import read_program
 from lexibot.radio.provisioning import RadioSetup, confirm_radio
+from lexibot.rules.finding import user_rule
 
 OLDEST_MICROPYTHON = (1, 20)
 START_SECONDS = 20.0
@@ -181,7 +181,7 @@ class _Job:
 
 
 def _sources(rule_files: Iterable[str | Path], program: str | Path | None) -> dict[str, bytes]:
-    sources = firmware_sources(*(rules.user_rule(path) for path in rule_files))
+    sources = firmware_sources(*(user_rule(path) for path in rule_files))
     if program is not None:
         sources[PROGRAM] = read_program(program)
     return folded(sources)

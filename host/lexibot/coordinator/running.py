@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from lexibot import ledger
-from lexibot.benches import Bench, open_bench
+from lexibot.benches import Bench
+from lexibot.benches.opening import open_bench
 from lexibot.coordinator.conductor import conduct
 from lexibot.coordinator.watcher import Watcher
 from lexibot.errors import BadInput
-from lexibot.experiment import Experiment, prepare
+from lexibot.experiment import Experiment
 from lexibot.experiment_file import resolve
+from lexibot.preparing import prepare
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import Outcome
 from lexibot.runlog.writer import LogWriter, unused_path

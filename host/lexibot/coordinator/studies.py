@@ -27,6 +27,7 @@ from lexibot.files import replacing
 from lexibot.locking import Lock
 from lexibot.runlog.writer import unused_path
 from lexibot.settings import Settings
+from lexibot.validation import checked_count
 from lexibot.where import Where
 from lexibot.worlds import reattach
 
@@ -71,8 +72,7 @@ def study(
     **options: Any,
 ) -> Study:
     """Like `run`, for seeds `seed` + k. `log` names a folder; the same study in it is continued."""
-    if not 1 <= runs <= MAX_RUNS:
-        raise BadInput(f"on robots, runs must be a whole number from 1 to {MAX_RUNS:,}, not {runs}")
+    runs = checked_count("on robots, runs", runs, MAX_RUNS)
     with seated(game, options, bench) as (experiment, where, bench):
         experiment.seeds(runs)
         folder = Path(log or unused_path(experiment, "-study"))
@@ -130,6 +130,7 @@ def _carry_out(plan: _Plan, folder: Path, bench: Bench, watcher: Watcher | None)
                     runs.append(
                         run_on(bench, plan.experiment.with_seed(seed), plan.where, log, watcher)
                     )
+                if len(runs) % (1 + len(runs) // 50) == 0:  # each rewrites every row
                     _write_summary(plan, folder, runs)
             _write_summary(plan, folder, runs)
         except BaseException as error:
@@ -139,5 +140,6 @@ def _carry_out(plan: _Plan, folder: Path, bench: Bench, watcher: Watcher | None)
 
 
 def _write_summary(plan: _Plan, folder: Path, runs: list[Run]) -> None:
-    rows = [run.summary() | plan.experiment.setting_columns() for run in runs]
+    settings = plan.experiment.setting_columns()
+    rows = [run.summary() | settings for run in runs]
     write_csv(folder / SUMMARY, list(rows[0]), (row.values() for row in rows))

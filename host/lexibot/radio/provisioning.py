@@ -10,9 +10,9 @@ from typing import Any
 
 from lexibot.boards.greeting import GREETING_SECONDS
 from lexibot.errors import BadInput, LexibotError, Notice
-from lexibot.experiment import prepare
 from lexibot.links import Link
 from lexibot.links.connection import Connection
+from lexibot.preparing import prepare
 from lexibot.programs import read_program
 from lexibot.radio import udp
 from lexibot.radio.teams import enlist, team_path

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibot.experiment import prepare
+from lexibot.preparing import prepare
 from lexibot.simulator.bridge import handle, unwrap
 from lexibot.simulator.compiler import compiled
 from lexibot.simulator.layout import Image

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from lexibot.errors import BadInput
-from lexibot.experiment import Experiment, prepare
+from lexibot.experiment import Experiment
+from lexibot.preparing import prepare
 from lexibot.reproduction import lexicon, oneway
 from lexibot.reproduction.findings import Reproduction
 from lexibot.reproduction.runner import Runner
 from lexibot.simulator.engine import checked_jobs
+from lexibot.validation import checked_count
 
 MAX_RUNS = 100_000
 
@@ -38,8 +39,7 @@ def plan(game: str, runs: int | None, seed: int, jobs: int | None) -> Plan:
     experiment = prepare(game, {"seed": seed})
     paper = _PAPERS[game]
     runs = paper.runs if runs is None else runs
-    if not 1 <= runs <= MAX_RUNS:
-        raise BadInput(f"runs must be a whole number from 1 to {MAX_RUNS:,}, not {runs}")
+    runs = checked_count("runs", runs, MAX_RUNS)
     return Plan(experiment, experiment.seeds(runs), checked_jobs(jobs), runs * paper.runs_per_seed)
 
 

@@ -1,17 +1,16 @@
-"""Finds a run's rule, and turns its settings into the integers that robots use."""
+"""A run's rule, and its settings as the integers that robots use."""
 
 import pkgutil
 import re
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 import lexicore.rules
 from lexibot.errors import BadInput
-from lexibot.rules.sources import has_passed, read_source, wire_name
+from lexibot.rules.sources import has_passed, wire_name
 from lexibot.settings import Settings
 from lexibot.validation import spelled
 from lexicore.agent import Agent
@@ -65,16 +64,6 @@ class _LoggedRule(Rule, frozen=True):
         return super().load()
 
 
-def user_rule(path: str | Path) -> Rule:
-    """The rule in this file. It is checked unless the same source has passed before."""
-    source = read_source(path)
-    if not has_passed(source):
-        from lexibot.rules.checking import check_source
-
-        check_source(source, path)
-    return rule_of(source)
-
-
 def rule_of(source: str) -> Rule:
     from lexibot.rules.loading import load_source
 
@@ -108,20 +97,6 @@ def built_in(game: str) -> dict[str, type[Agent]]:
     package = f"{lexicore.rules.__path__[0]}/{game}"
     names = [module.name for module in pkgutil.iter_modules([package])]
     return {spelled(name): lexicore.rules.find(f"{game}.{name}") for name in names}
-
-
-def find_rule(game: str, name: str) -> Rule:
-    if name.lower().endswith(".py"):
-        rule = user_rule(name)
-        if (its_game := game_of(rule.load())) != game:
-            raise BadInput(f"{name} is a rule of {its_game}, not of {game}")
-        return rule
-    known = built_in(game)
-    if spelled(name) not in known:
-        other = "oneway" if game == "lexicon" else "lexicon"
-        hint = f"; {name} is a rule of {other}" if spelled(name) in built_in(other) else ""
-        raise BadInput(f"the rule of {game} must be {', '.join(known)} or a .py file{hint}")
-    return Rule(f"{game}.{name.replace('-', '_')}", known[spelled(name)].VERSION)
 
 
 def with_rule_defaults(settings: Settings, rule: type[Agent]) -> Settings:

@@ -12,13 +12,14 @@ import numpy as np
 from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
-from lexibot.errors import BadInput, LexibotError
+from lexibot.errors import LexibotError
 from lexibot.experiment import Experiment, digest_of
 from lexibot.rules.faults import uncompilable
 from lexibot.simulator.bridge import handle, unwrap
 from lexibot.simulator.compiler import compiled
 from lexibot.simulator.layout import Image
 from lexibot.simulator.records import Records, record_type
+from lexibot.validation import checked_count
 from lexibot.worlds import check_simulable
 
 MAX_JOBS = 1024
@@ -133,6 +134,4 @@ def checked_jobs(jobs: int | None) -> int:
             if hasattr(os, "sched_getaffinity")
             else os.cpu_count() or 1
         )
-    if not 1 <= jobs <= MAX_JOBS:
-        raise BadInput(f"jobs must be a whole number from 1 to {MAX_JOBS:,}, not {jobs}")
-    return jobs
+    return checked_count("jobs", jobs, MAX_JOBS)

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexibot.csvfile import csv_line, destination
-from lexibot.experiment import Experiment, prepare
+from lexibot.experiment import Experiment
 from lexibot.experiment_file import DEFAULT_RUNS, checked_runs, resolve
+from lexibot.preparing import prepare
 from lexibot.settings import Settings
 from lexibot.simulator.records import Records, column, csv_lines, field_names, statistics
 from lexibot.validation import unknown

@@ -11,9 +11,10 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from lexibot.experiment import Experiment, prepare
+from lexibot.experiment import Experiment
 from lexibot.experiment_file import blaming
 from lexibot.grid import OWN, Grid
+from lexibot.preparing import prepare
 from lexibot.validation import spelled
 from lexibot.worlds import check_simulable
 

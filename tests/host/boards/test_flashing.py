@@ -11,7 +11,7 @@ import pytest
 import lexibot
 from lexibot.boards import changes, flashing, remote
 from lexibot.firmware import current_build
-from lexibot.rules import user_rule
+from lexibot.rules.finding import user_rule
 from support.cli import lexibot as command
 from support.cli import lexibot_json, refusal
 

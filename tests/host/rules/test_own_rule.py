@@ -11,7 +11,8 @@ import msgspec
 import pytest
 
 import lexibot
-from lexibot.rules import checking, sources, user_rule
+from lexibot.rules import checking, sources
+from lexibot.rules.finding import user_rule
 from support import cli
 from support.desktop_board import DesktopBoard
 

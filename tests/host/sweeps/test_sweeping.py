@@ -12,7 +12,7 @@ import pytest
 import lexibot
 import lexicore.rules.lexicon.aco
 from lexibot.reports import sweep_report
-from lexibot.rules import user_rule
+from lexibot.rules.finding import user_rule
 from lexibot.sweeps import cells
 from lexibot.sweeps.results import open_sweep
 from support import cli
@@ -289,10 +289,10 @@ def test_no_finished_run_is_lost_to_kill_9():
 
 
 PEAK = """
-import lexibot, resource, sys
+import lexibot, re
 lexibot.sweep("lexicon", 250_000, rule="aco", robots=2, rho=[0.1, 0.2, 0.3, 0.4])
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(peak if sys.platform == "darwin" else 1024 * peak)
+# Not ru_maxrss, which starts from that of the parent process.
+print(1024 * int(re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]))
 """
 
 
