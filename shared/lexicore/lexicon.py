@@ -145,6 +145,18 @@ class Lexicon(Game):
         """How many of the `chances` would be understood."""
         return self.chances() if self.streak else self.examiner.understood(self.team, self.schedule)
 
+    def unanimous(self) -> bool:
+        """Whether all say the same, and understand it: the usual way to agree, and quick to see."""
+        for meaning in range(self.team[0].meanings):
+            signal = self.team[0].signal_for(meaning)
+            if signal == NONE:
+                return False
+            for place in range(len(self.team)):
+                player = self.team[place]
+                if player.signal_for(meaning) != signal or player.meaning_of(signal) != meaning:
+                    return False
+        return True
+
     def agreed(self) -> bool:
         # Most rounds end far from agreement, which any one link shows.
         speaker = self.team[self.schedule.firsts[0]]
@@ -153,4 +165,6 @@ class Lexicon(Game):
             signal = speaker.signal_for(meaning)
             if signal == NONE or listener.meaning_of(signal) != meaning:
                 return False
-        return self.examiner.understood(self.team, self.schedule) == self.chances()
+        return (
+            self.unanimous() or self.examiner.understood(self.team, self.schedule) == self.chances()
+        )

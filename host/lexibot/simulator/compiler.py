@@ -12,8 +12,9 @@ import numba
 
 import lexicore
 from lexibot.simulator.layout import Layout, signature
-from lexibot.simulator.pipelines import Unrolled, Vectorised
+from lexibot.simulator.pipelines import Packed, Unrolled, Vectorised
 from lexicore.kernels import SHORT_LINE
+from lexicore.lexicon import Lexicon
 
 
 @cache
@@ -30,10 +31,18 @@ def compiled(function: Callable[..., None], layout: Layout) -> Any:
     copy = FunctionType(function.__code__, function.__globals__)
     # numba's cache watches only the function's own file, but keeps each name apart.
     copy.__qualname__ = f"{function.__name__}_{signature(layout)}_{_sources_hash()}"
-    pipeline = Vectorised if _longest_line(layout) > SHORT_LINE else Unrolled
+    pipeline = _pipeline_for(layout)
     return numba.njit(
         copy, cache=True, nogil=True, error_model="numpy", pipeline_class=pipeline, _nrt=False
     )
+
+
+def _pipeline_for(layout: Layout) -> type:
+    longest = _longest_line(layout)
+    if longest > SHORT_LINE:
+        return Vectorised
+    # `oneway` reads a row straight after storing one entry of it, which stalls a vector load.
+    return Packed if longest <= 8 and layout.cls is Lexicon else Unrolled
 
 
 def _longest_line(layout: Layout) -> int:

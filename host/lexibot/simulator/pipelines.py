@@ -25,6 +25,8 @@ class _InlinedLibrary(JITCodeLibrary):
 
 
 class _UnrolledLibrary(JITCodeLibrary):
+    PACKS = False  # whether to gather the unrolled steps into vectors
+
     def _optimize_final_module(self) -> None:
         self.optimise(vectorise=False)
 
@@ -32,9 +34,14 @@ class _UnrolledLibrary(JITCodeLibrary):
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
         tuning.loop_vectorization = vectorise
         tuning.loop_unrolling = not vectorise  # which would come first, and leave no loop
-        tuning.loop_interleaving = tuning.slp_vectorization = False
+        tuning.slp_vectorization = self.PACKS
+        tuning.loop_interleaving = False
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
+
+
+class _PackedLibrary(_UnrolledLibrary):
+    PACKS = True
 
 
 class _VectorisedLibrary(_UnrolledLibrary):
@@ -56,4 +63,5 @@ def _pipeline(library: type) -> type:
 
 Inlined = _pipeline(_InlinedLibrary)  # for what a run calls
 Unrolled = _pipeline(_UnrolledLibrary)  # for a run with short rows
-Vectorised = _pipeline(_VectorisedLibrary)  # for one with long rows
+Packed = _pipeline(_PackedLibrary)  # with rows that fit one vector
+Vectorised = _pipeline(_VectorisedLibrary)  # with long rows
