@@ -48,7 +48,7 @@ def test_the_papers_cells():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("meanings", "signals"), [(9, 9), (19, 19), (32, 32), (9, 10), (14, 64)])
+@pytest.mark.parametrize(("meanings", "signals"), [(9, 9), (21, 21), (32, 32), (9, 10), (14, 64)])
 def test_teams_of_2_to_50(meanings, signals):
     for robots, runs in {2: 1000, 3: 1000, 4: 3000, 5: 500, 13: 200, 27: 100, 50: 100}.items():
         simulation = simulate("lexicon", runs, robots=robots, meanings=meanings, signals=signals)
@@ -63,7 +63,7 @@ def test_pointing():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("meanings", "signals"), [(4, 4), (7, 7), (19, 19), (9, 10), (14, 64)])
+@pytest.mark.parametrize(("meanings", "signals"), [(4, 4), (7, 7), (21, 21), (9, 10), (14, 64)])
 @pytest.mark.parametrize("robots", [5, 13])
 def test_a_newcomer_learns_the_language_and_the_others_keep_it(robots, meanings, signals):
     simulation = simulate(
