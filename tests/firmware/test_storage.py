@@ -1,13 +1,16 @@
 """Saved tables, on real MicroPython and real littlefs."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
+import lexibot
 from lexibot.benches.processes import write_firmware
 from lexibot.firmware import firmware_sources
 from lexibot.interpreter import find_micropython
+from support.fixtures import FOLDER
 
 PRELUDE = """
 import json, os, vfs
@@ -166,3 +169,10 @@ print(agent.table.cells == saved.table.cells, agent.sender, getattr(agent, "alph
 def test_unusable_tables_are_named_and_not_loaded(harm, problem):
     script = f"save(trained(1))\n{harm}\nprint(storage.load(), storage.summary()['problem'])"
     assert on_micropython(script) == [f"None {problem}"]
+
+
+def test_tables_saved_in_format_1_still_open():
+    shutil.copy(FOLDER / "format-1" / "lexibot.tables", ".")
+    with lexibot.RunLog(shutil.copy(FOLDER / "format-1" / "oneway.sqlite", ".")) as log:
+        expected = list(log.final_cells()[0])
+    assert on_micropython("print(list(storage.load().table.cells))") == [str(expected)]
