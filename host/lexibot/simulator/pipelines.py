@@ -11,6 +11,11 @@ import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+if llvm.get_process_triple().startswith("x86_64"):
+    # LLVM would turn some conditional moves into branches, which a row's best entry makes
+    # unpredictable. The option holds for the whole process, and changes no result.
+    llvm.set_option("", "-x86-cmov-converter=false")
+
 
 class _InlinedLibrary(JITCodeLibrary):
     def _optimize_final_module(self) -> None:
