@@ -15,11 +15,12 @@ sys.path.append(str(cached(ATHERIS, lambda folder: pip_install(folder, ATHERIS))
 atheris = importlib.import_module("atheris")
 
 with atheris.instrument_imports(include=["lexicore"]):
-    from lexicore import messages, rules
-    from lexicore.frames import MAX_FRAME, MAX_PAYLOAD, pack, unpack
-    from lexicore.line import Decoder, Encoder
-    from lexicore.responder import Responder
-    from lexicore.robot import Robot
+    from lexicore import rules
+    from lexicore.wire import messages
+    from lexicore.wire.frames import MAX_FRAME, MAX_PAYLOAD, pack, unpack
+    from lexicore.wire.line import Decoder, Encoder
+    from lexicore.wire.responder import Responder
+    from lexicore.wire.robot import Robot
 
     for rule in RULES:
         rules.find(rule.decode())

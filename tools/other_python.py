@@ -5,7 +5,7 @@ import sys
 
 import platformdirs
 
-from lexibot.interpreter import fetch
+from lexibot.util.micropython import fetch
 
 prefix = platformdirs.user_cache_path("lexibot") / f"python-{sys.argv[1]}"
 asyncio.run(fetch(f"python {sys.argv[1]}.*", prefix))

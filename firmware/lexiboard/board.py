@@ -6,12 +6,12 @@ import sys
 
 from lexiboard import config, storage
 from lexiboard.led import Led
-from lexicore import messages as m
-from lexicore.frames import HEADER, word_at
-from lexicore.robot import Robot, put_bytes
+from lexicore.wire import messages as m
+from lexicore.wire.frames import HEADER, word_at
+from lexicore.wire.robot import Robot, put_bytes
 
 
-class Board(Robot):
+class BoardRobot(Robot):
     def __init__(self) -> None:
         settings = config.load()
         super().__init__(settings.get("name", "").encode())

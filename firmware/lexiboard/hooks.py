@@ -7,9 +7,9 @@ import time
 
 from lexiboard.cable import Cable
 from lexicore import TYPE_CHECKING, const
-from lexicore import messages as m
-from lexicore.frames import HEADER, put_word
-from lexicore.sensing import observation
+from lexicore.wire import messages as m
+from lexicore.wire.frames import HEADER, put_word
+from lexicore.wire.sensing import observation
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -1,13 +1,13 @@
 """The firmware's main loop."""
 
 from lexiboard import config
-from lexiboard.board import Board
+from lexiboard.board import BoardRobot
 from lexiboard.usb import UsbLink
 
 
 def serve() -> None:
     """Answer requests until Ctrl-C or, on a desktop, until the port closes."""
-    board = Board()
+    board = BoardRobot()
     usb = UsbLink(board)
     radio = config.load().get("radio")
     if radio:

@@ -3,13 +3,13 @@
 import sys
 
 from lexicore import TYPE_CHECKING
-from lexicore.line import Decoder, Encoder
-from lexicore.responder import Responder
+from lexicore.wire.line import Decoder, Encoder
+from lexicore.wire.responder import Responder
 
 if TYPE_CHECKING:
     from typing import Any
 
-    from lexicore.robot import Robot
+    from lexicore.wire.robot import Robot
 
 
 class UsbLink:

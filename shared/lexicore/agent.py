@@ -11,6 +11,7 @@ class Agent:
     `array("i")`. Those are what gets compiled, saved, restored and checked against the twin.
     """
 
+    GAME = ""  # the name of the game that it plays
     VERSION = 1  # raise it whenever a seed would give another run
     FIXED: "tuple[str, ...]" = ()  # attributes that never change: constants when compiled
     PARAMETERS: "tuple[str, ...]" = ()  # integer attributes that a run may set

@@ -7,7 +7,7 @@ from lexicore.fixed import NONE, ONE
 
 if TYPE_CHECKING:
     from lexicore.channel import Channel
-    from lexicore.roles import Stepper, TrialLog, World
+    from lexicore.games.roles import Stepper, TrialLog, World
 
 
 class Learner(Agent):
@@ -16,6 +16,7 @@ class Learner(Agent):
     A rule overrides the hooks. Rewards run from -ONE to ONE.
     """
 
+    GAME = "oneway"
     FIXED: "tuple[str, ...]" = ("inputs", "outputs")
 
     def __init__(self, inputs: int, outputs: int) -> None:

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexicore.branching import BranchingWorld
 from lexicore.endings import GOAL, LOST
+from lexicore.games.branching import BranchingWorld
 from lexicore.learner import Learner
 
 STATES, SIGNALS, ACTIONS = 4, 3, 2

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexibot.coordinator.rounds import waves
+from lexibot.games.rounds import waves
 from lexicore.fixed import NONE
+from lexicore.games.schedule import Schedule, round_robin
 from lexicore.generator import Generator
-from lexicore.schedule import Schedule, round_robin
 from lexicore.table import Table
 
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexicore import tunnel
-from lexicore.station import CALL, FRAME, HERE, Station
+from lexicore.radio import tunnel
+from lexicore.radio.station import CALL, FRAME, HERE, Station
 
 KEY = bytes(range(32))
 

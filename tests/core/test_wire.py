@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexibot.rules import built_in
-from lexicore import messages as m
-from lexicore.frames import MAX_PAYLOAD, pack, unpack
-from lexicore.line import Decoder
-from lexicore.responder import Responder
-from lexicore.robot import Robot
+from lexicore.wire import messages as m
+from lexicore.wire.frames import MAX_PAYLOAD, pack, unpack
+from lexicore.wire.line import Decoder
+from lexicore.wire.responder import Responder
+from lexicore.wire.robot import Robot
 from support.fixtures import spelled
 
 byte = st.integers(0, 255)

@@ -10,8 +10,8 @@ import serial
 
 import lexibot
 from lexibot.benches.processes import ProcessBench
-from lexibot.interpreter import find_micropython
-from lexibot.preparing import prepare
+from lexibot.inputs.prepare import prepare
+from lexibot.util.micropython import find_micropython
 from support.worlds import EXAMPLES, rows_of, written
 
 PATIENCE = 120
@@ -78,7 +78,10 @@ def test_a_robot_has_no_word_until_it_has_learned_one(bench):
 
 def test_a_board_without_a_program_loads_no_code_for_one(bench):
     lexibot.run("lexicon", robots=2, max_rounds=1, bench=bench)
-    boot = "from lexiboard.board import Board; Board(); print('lexiboard.hooks' in sys.modules)"
+    boot = (
+        "from lexiboard.board import BoardRobot; BoardRobot(); "
+        "print('lexiboard.hooks' in sys.modules)"
+    )
     assert on_robot(bench, "robot-0", boot) == "False"
     (bench.firmware.parent / "robot-0" / "program.py").touch()
     assert on_robot(bench, "robot-0", boot) == "True"

@@ -8,8 +8,8 @@ import pytest
 
 import lexibot
 from lexibot.benches.processes import write_firmware
-from lexibot.firmware import firmware_sources
-from lexibot.interpreter import find_micropython
+from lexibot.boards.firmware import firmware_sources
+from lexibot.util.micropython import find_micropython
 from support.fixtures import FOLDER
 
 PRELUDE = """

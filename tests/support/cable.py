@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from lexibot.benches.processes import RobotProcess, write_firmware
-from lexibot.firmware import firmware_sources
+from lexibot.boards.firmware import firmware_sources
 
 BOOT_TEXT = b"ets Jul 29 2019 12:21:46\r\nrst:0x1 (POWERON_RESET),boot:0x13\r\nMPY: soft reboot\r\n"
 

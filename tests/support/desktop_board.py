@@ -12,7 +12,7 @@ import tty
 from contextlib import suppress
 from pathlib import Path
 
-from lexibot.interpreter import find_micropython
+from lexibot.util.micropython import find_micropython
 
 RAW_BANNER = b"raw REPL; CTRL-B to exit\r\n>"
 EXECUTOR = r"""

@@ -11,11 +11,11 @@ import micropython
 from lexiboard.usb import UsbLink
 from lexicore import rules
 from lexicore.channel import Channel
-from lexicore.lexicon import Lexicon
-from lexicore.oneway import Oneway
-from lexicore.robot import Robot
-from lexicore.schedule import Schedule
-from lexicore.world import TableWorld
+from lexicore.games.lexicon import LexiconGame
+from lexicore.games.oneway import OnewayGame
+from lexicore.games.schedule import Schedule
+from lexicore.games.world import TableWorld
+from lexicore.wire.robot import Robot
 
 
 def assign(target, values):
@@ -28,9 +28,9 @@ def build(job):
     agents = [assign(rules.find(job["rule"])(*shape), job["agent"]) for shape in job["shapes"]]
     channel = Channel(*job["channel"])
     if "world" in job:
-        game = Oneway(agents[0], agents[1], TableWorld(*job["world"]), channel, 0, 0)
+        game = OnewayGame(agents[0], agents[1], TableWorld(*job["world"]), channel, 0, 0)
     else:
-        game = Lexicon(agents, Schedule(len(agents), *job["schedule"]), channel, 0)
+        game = LexiconGame(agents, Schedule(len(agents), *job["schedule"]), channel, 0)
     return assign(game, job["game"])
 
 

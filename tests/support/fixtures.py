@@ -6,15 +6,15 @@ from pathlib import Path
 
 import lexibot
 import lexicore
-from lexibot import topology
 from lexibot.benches import Reached
 from lexibot.benches.processes import write_firmware
 from lexibot.benches.virtual import VirtualBench
-from lexibot.firmware import firmware_sources
+from lexibot.boards.firmware import firmware_sources
+from lexibot.inputs.prepare import prepare
 from lexibot.links.virtual import VirtualLink
-from lexibot.preparing import prepare
-from lexicore import messages
-from lexicore.line import Encoder
+from lexibot.worlds import topology
+from lexicore.wire import messages
+from lexicore.wire.line import Encoder
 
 FOLDER = Path(__file__).parents[1] / "fixtures"
 RUNS = json.loads((FOLDER / "runs.json").read_text())

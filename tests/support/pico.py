@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from lexibot.boards.flashing import flash
+from lexibot.boards.flash import flash
 from tools.pico import EmulatedPico
 
 

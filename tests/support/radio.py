@@ -8,12 +8,12 @@ from pathlib import Path
 import lexibot
 from lexibot.benches.loopback import LOOPBACK, LoopbackBench, free_port
 from lexibot.benches.processes import RobotProcess, write_firmware
-from lexibot.firmware import firmware_sources
-from lexibot.radio.provisioning import RadioSetup
+from lexibot.boards.firmware import firmware_sources
+from lexibot.boards.radio_setup import RadioSetup
 from lexibot.radio.udp import UdpRadio
 from lexibot.runlog.reader import RunLog
-from lexibot.where import Where
-from lexicore.station import FRAME
+from lexibot.settings.where import Where
+from lexicore.radio.station import FRAME
 from support.standins.lossy_radio import Mangler
 
 STAND_INS = {path.name: path.read_bytes() for path in Path(__file__).parent.glob("standins/*.py")}

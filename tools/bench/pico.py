@@ -9,11 +9,11 @@ from pathlib import Path
 import belay
 
 import lexibot
-from lexibot.boards.compiling import NATIVE, VIPER, compiled
-from lexibot.firmware import firmware_sources
-from lexibot.preparing import prepare
+from lexibot.boards.build import NATIVE, VIPER, compiled
+from lexibot.boards.firmware import firmware_sources
+from lexibot.inputs.prepare import prepare
+from lexicore.games.oneway import OnewayGame
 from lexicore.learner import Learner, trial
-from lexicore.oneway import Oneway
 from tools import pico
 from tools.pico import EmulatedPico
 
@@ -72,7 +72,7 @@ def heap_bytes(uf2: Path) -> int:
 
 def _through_belay(*ports: str) -> float:
     game = prepare("oneway", {"rule": "q", "max_steps": BELAY_EXCHANGES}).build()
-    assert isinstance(game, Oneway)
+    assert isinstance(game, OnewayGame)
     game.start(0)
     with closing(belay.Device(ports[0])) as first, closing(belay.Device(ports[1])) as second:
         sender, receiver = map(_BelayLearner, (first, second), game.agents())

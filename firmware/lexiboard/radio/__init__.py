@@ -8,7 +8,7 @@ from lexicore import TYPE_CHECKING, const
 if TYPE_CHECKING:
     from typing import Any, Protocol
 
-    from lexiboard.board import Board
+    from lexiboard.board import BoardRobot
     from lexiboard.usb import UsbLink
 
     class Radio(Protocol):
@@ -26,7 +26,7 @@ _ATTENTIVE_MS = const(1000)
 _BYTES_AT_ONCE = const(256)  # so that a flood on the cable cannot silence the radio
 
 
-def serve_radio(board: "Board", usb: "UsbLink", settings: "dict[str, Any]") -> None:
+def serve_radio(board: "BoardRobot", usb: "UsbLink", settings: "dict[str, Any]") -> None:
     """Serve the radio and the cable. Returns if the port closes, or the radio fails."""
     board.radio = {"gateway": bool(settings.get("gateway")), "started": True}
     try:
@@ -36,7 +36,7 @@ def serve_radio(board: "Board", usb: "UsbLink", settings: "dict[str, Any]") -> N
         board.radio.update(started=False, problem=type(error).__name__ + ": " + str(error))
 
 
-def _serve(board: "Board", cable: Cable, radio: "Radio", role: "Any") -> None:
+def _serve(board: "BoardRobot", cable: Cable, radio: "Radio", role: "Any") -> None:
     used_at = ticks_ms()
     while cable.open:
         # Radios and the cable share no way to wait, so the wait is short while the cable is in use.
@@ -52,7 +52,7 @@ def _serve(board: "Board", cable: Cable, radio: "Radio", role: "Any") -> None:
             used_at = ticks_ms()
 
 
-def _role(board: "Board", usb: "UsbLink", radio: "Radio", settings: "dict[str, Any]") -> "Any":
+def _role(board: "BoardRobot", usb: "UsbLink", radio: "Radio", settings: "dict[str, Any]") -> "Any":
     if settings.get("gateway"):
         from lexiboard.radio.gateway import Gateway
 

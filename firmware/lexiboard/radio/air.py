@@ -6,7 +6,7 @@ from os import urandom
 from time import ticks_add, ticks_diff, ticks_ms
 
 from lexicore import TYPE_CHECKING
-from lexicore.station import CALL, EVERYONE, IDENTITY_BYTES, Station
+from lexicore.radio.station import CALL, EVERYONE, IDENTITY_BYTES, Station
 
 if TYPE_CHECKING:
     from lexiboard.radio import Radio

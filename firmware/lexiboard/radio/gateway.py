@@ -3,7 +3,7 @@
 from time import ticks_diff, ticks_ms
 
 from lexicore import TYPE_CHECKING, const
-from lexicore.tunnel import RECEIPT, Unwrapper, wrap
+from lexicore.radio.tunnel import RECEIPT, Unwrapper, wrap
 
 if TYPE_CHECKING:
     from typing import Any

@@ -14,16 +14,16 @@ from lexiboard import storage
 from lexiboard.radio.node import Node
 from lexiboard.radio.visit import Visit
 from lexicore import TYPE_CHECKING, const
-from lexicore import messages as m
-from lexicore import radio_messages as r
 from lexicore.channel import Channel
 from lexicore.fixed import NONE
-from lexicore.frames import HEADER
+from lexicore.radio import messages as r
+from lexicore.wire import messages as m
+from lexicore.wire.frames import HEADER
 
 if TYPE_CHECKING:
     from typing import Any
 
-    from lexiboard.board import Board
+    from lexiboard.board import BoardRobot
     from lexiboard.radio.air import Air
 
 _SETTLING_ACTS = const(8)
@@ -37,7 +37,7 @@ _LONGEST_SAVE_PAUSE = const(3600)  # seconds; 100,000 erases then take eleven ye
 
 
 class Hostless(Node):
-    def __init__(self, board: "Board", air: "Air", game: "dict[str, Any]") -> None:
+    def __init__(self, board: "BoardRobot", air: "Air", game: "dict[str, Any]") -> None:
         super().__init__(board, air)
         self.names = game["names"]
         self.problem = ""

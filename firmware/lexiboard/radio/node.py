@@ -7,18 +7,18 @@ from time import ticks_diff, ticks_ms
 from lexiboard import storage
 from lexiboard.radio.visit import Visit, Visitor
 from lexicore import TYPE_CHECKING, const
-from lexicore import messages as m
-from lexicore import radio_messages as r
 from lexicore.channel import Channel
-from lexicore.frames import HEADER, word_at
-from lexicore.responder import Responder
-from lexicore.robot import Robot, put_bytes
-from lexicore.station import FRAME, HERE
+from lexicore.radio import messages as r
+from lexicore.radio.station import FRAME, HERE
+from lexicore.wire import messages as m
+from lexicore.wire.frames import HEADER, word_at
+from lexicore.wire.responder import Responder
+from lexicore.wire.robot import Robot, put_bytes
 
 if TYPE_CHECKING:
     from typing import Any
 
-    from lexiboard.board import Board
+    from lexiboard.board import BoardRobot
     from lexiboard.radio.air import Air
 
 _HOLD_MS = const(150)  # less than a host waits before it asks again
@@ -27,7 +27,7 @@ _HOLD_MS = const(150)  # less than a host waits before it asks again
 class Node(Robot):
     """Serves the radio's own requests, and passes the others on to the board."""
 
-    def __init__(self, board: "Board", air: "Air") -> None:
+    def __init__(self, board: "BoardRobot", air: "Air") -> None:
         super().__init__(board.name)
         self.board = board
         self.air = air

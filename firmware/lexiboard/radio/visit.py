@@ -3,12 +3,12 @@
 from time import ticks_diff, ticks_ms
 
 from lexicore import TYPE_CHECKING, const
-from lexicore import messages as m
-from lexicore import radio_messages as r
-from lexicore.frames import pack, unpack
 from lexicore.player import act
-from lexicore.remote import RemotePlayer
-from lexicore.station import FRAME, HERE
+from lexicore.radio import messages as r
+from lexicore.radio.station import FRAME, HERE
+from lexicore.wire import messages as m
+from lexicore.wire.frames import pack, unpack
+from lexicore.wire.remote import RemotePlayer
 
 if TYPE_CHECKING:
     from lexiboard.radio.node import Node

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from lexibot.experiment import Experiment
+from lexibot.games.experiment import Experiment
 from lexibot.links import Link
 
 

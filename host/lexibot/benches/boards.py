@@ -5,13 +5,14 @@ import threading
 from collections.abc import Iterable
 
 from lexibot.benches import Reached
-from lexibot.boards.greeting import GREETING_SECONDS, at_once, greet
-from lexibot.boards.ports import candidate_ports, named_ports
 from lexibot.errors import BadInput, LexibotError
-from lexibot.experiment import Experiment
+from lexibot.games.experiment import Experiment
 from lexibot.links import Link, LinkLost
+from lexibot.links.discovery import GREETING_SECONDS, greet
+from lexibot.links.ports import candidate_ports, named_ports
 from lexibot.links.serial import SerialLink
-from lexibot.where import Where
+from lexibot.settings.where import Where
+from lexibot.util.threads import at_once
 
 SEARCH_SECONDS = 1.0
 

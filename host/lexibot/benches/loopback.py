@@ -9,7 +9,7 @@ from lexibot.errors import LexibotError
 from lexibot.links import Link
 from lexibot.radio import Radio, udp
 from lexibot.radio.hub import Hub
-from lexibot.where import Where
+from lexibot.settings.where import Where
 
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 10.0

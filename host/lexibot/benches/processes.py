@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from lexibot.benches import Reached, made_up_names
+from lexibot.boards.firmware import firmware_sources
+from lexibot.boards.programs import read_program
 from lexibot.errors import BadInput
-from lexibot.experiment import Experiment
-from lexibot.firmware import firmware_sources
-from lexibot.interpreter import find_micropython
+from lexibot.games.experiment import Experiment
 from lexibot.links import Link
 from lexibot.links.serial import SerialLink
-from lexibot.programs import read_program
+from lexibot.util.micropython import find_micropython
 
 MAX_PROCESSES = 100  # each takes six file descriptors, and pyserial cannot use those past 1,023
 

@@ -6,14 +6,14 @@ from urllib.parse import quote
 
 from lexibot.benches import Reached
 from lexibot.errors import BadInput, LexibotError
-from lexibot.experiment import Experiment
+from lexibot.games.experiment import Experiment
 from lexibot.links import Link, LinkLost
-from lexibot.locking import Lock
 from lexibot.radio import Radio, udp
 from lexibot.radio.gateway import GatewayRadio
 from lexibot.radio.hub import Hub
-from lexibot.radio.teams import load_team, team_path
-from lexibot.where import Where
+from lexibot.radio.keys import load_team, team_path
+from lexibot.settings.where import Where
+from lexibot.util.lock import Lock
 
 GATHER_SECONDS = (2.0, 10.0)  # the least and most that `wait` allows for a first answer
 SEARCH_SECONDS = 0.5

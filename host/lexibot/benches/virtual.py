@@ -1,7 +1,7 @@
 """Robots in this process."""
 
 from lexibot.benches import Reached, made_up_names
-from lexibot.experiment import Experiment
+from lexibot.games.experiment import Experiment
 from lexibot.links import Link
 from lexibot.links.virtual import VirtualLink
 

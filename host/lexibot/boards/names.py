@@ -4,8 +4,8 @@ import random
 import re
 from collections.abc import Collection
 
-from lexibot import ledger
 from lexibot.errors import BadInput
+from lexibot.util import trust
 
 MAX_BYTES = 24
 ANIMALS = (
@@ -27,6 +27,6 @@ def new_name(taken: Collection[str]) -> str:
     chance = random.SystemRandom()
     while True:
         name = f"{chance.choice(ANIMALS.split())}-{chance.randrange(100, 1000)}"
-        if name not in taken and not ledger.knows(f"name {name}"):
-            ledger.remember(f"name {name}")
+        if name not in taken and not trust.knows(f"name {name}"):
+            trust.remember(f"name {name}")
             return name

@@ -13,6 +13,7 @@ import click
 import lexibot
 from lexibot.cli import commands
 from lexibot.errors import LexibotError
+from lexibot.util.files import noting_inputs
 
 
 class _Commands(click.Group):
@@ -39,7 +40,8 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as on Ctrl-C
     warnings.showwarning = _show_notice
     try:
-        sys.exit(_lexibot(prog_name="lexibot", standalone_mode=False))
+        with noting_inputs():
+            sys.exit(_lexibot(prog_name="lexibot", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(error.exit_code)

@@ -11,10 +11,12 @@ from rich.text import Text
 
 from lexibot.cli.view import twins_choices
 from lexibot.coordinator.watcher import Scene
-from lexibot.language import commands, dictionary, meaning_names
-from lexibot.palette import signal_colour
-from lexibot.phrases import ROUND, counted, duration, narrated, percent, printable
-from lexibot.runlog.rows import Exchange, Fault, LexiconExchange
+from lexibot.games.language import commands, dictionary, meaning_names
+from lexibot.games.phrases import ROUND, narrated
+from lexibot.games.rows import Exchange, LexiconExchange
+from lexibot.runlog.rows import Fault, FaultKind
+from lexibot.util.palette import signal_colour
+from lexibot.util.text import counted, duration, percent, printable
 from lexicore.fixed import NONE
 
 RECENT = 3  # exchanges shown
@@ -45,11 +47,11 @@ class Dashboard:
         self._recent.append(exchange)
 
     def add_fault(self, fault: Fault) -> None:
-        if fault.kind == "found":
+        if fault.kind == FaultKind.FOUND:
             self._lost.discard(fault.robot)
             return
         self._faults[fault.robot] += 1
-        if fault.kind == "lost":
+        if fault.kind == FaultKind.LOST:
             self._lost.add(fault.robot)
 
     def picture(self, width: int, height: int) -> Group:

@@ -4,7 +4,7 @@ import sys
 
 from lexibot.cli.summary import show_result
 from lexibot.cli.view import PlainView, View
-from lexibot.coordinator.pacing import Pace, Step
+from lexibot.coordinator.pace import Pace, Step
 from lexibot.coordinator.watcher import Watcher, Watchers
 
 __all__ = ["Display", "show_result"]

@@ -10,8 +10,9 @@ from rich.text import Text
 from lexibot.cli.dashboard import Dashboard
 from lexibot.cli.view import STEP_HINT, View
 from lexibot.coordinator.watcher import Scene
-from lexibot.phrases import printable
-from lexibot.runlog.rows import Exchange, Fault, Round
+from lexibot.games.rows import Exchange, Round
+from lexibot.runlog.rows import Fault, FaultKind
+from lexibot.util.text import printable
 
 FRAME_SECONDS = 0.1
 PLAY_PER_DRAW = 10  # so that drawing a large team costs the run a tenth at most
@@ -56,7 +57,7 @@ class LiveView(View):
             super().faulted(fault)
             if self._dashboard:
                 self._dashboard.add_fault(fault)
-                self._draw(self._dashboard, now=fault.kind != "retry")
+                self._draw(self._dashboard, now=fault.kind != FaultKind.RETRY)
 
     def round_ended(self, played: Round) -> None:
         if self._dashboard:

@@ -9,9 +9,9 @@ import click
 import msgspec
 from msgspec import inspect
 
-from lexibot.settings import GAMES, GameSettings
-from lexibot.validation import Declared, declarations, spelled
-from lexibot.where import Where
+from lexibot.settings.fields import Declared, declarations, spelled
+from lexibot.settings.games import GAMES, GameSettings
+from lexibot.settings.where import Where
 
 _METAVARS = {
     **dict.fromkeys(("rule", "topology", "world"), "NAME|FILE"),
@@ -101,7 +101,7 @@ def given_where(options: dict[str, Any]) -> dict[str, Any]:
 
 def given_settings(game: str, options: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     """The game's name, and the settings that were given: as options, or in an experiment file."""
-    from lexibot.experiment_file import resolve  # --help needs no rules or worlds
+    from lexibot.inputs.toml_file import resolve  # --help needs no rules or worlds
 
     return resolve(game, given(options), typed=True)[:2]
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import lexibot
-from lexibot.validation import checked, checked_values
+from lexibot.inputs.values import checked, checked_values
 
 _RADIO = {
     "--wifi": {"metavar": "NETWORK", "help": "Join this Wi-Fi network; asks for the password."},
@@ -33,7 +33,7 @@ def radio_options(command: click.Command) -> click.Command:
 
 def given_radio(options: dict[str, Any]) -> "lexibot.RadioSetup | None":
     """Take the radio's options out of a command's."""
-    from lexibot.radio.provisioning import PASSWORD_VARIABLE, read_password
+    from lexibot.boards.radio_setup import PASSWORD_VARIABLE, read_password
 
     values = {name: options.pop(name) for name in (f[2:].replace("-", "_") for f in _RADIO)}
     given = {name: value for name, value in values.items() if value is not None}

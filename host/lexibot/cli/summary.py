@@ -6,12 +6,14 @@ from collections.abc import Iterator
 import click
 
 from lexibot.cli.options import print_json
-from lexibot.coordinator.running import Run
-from lexibot.coordinator.studies import Study, read_plan
-from lexibot.language import choices_in, commands, dictionary, meaning_names
-from lexibot.phrases import chosen, counted, cut_off, dissent, percent, printable, some, verdict
+from lexibot.coordinator.run import Run
+from lexibot.games.language import choices_in, commands, dictionary, meaning_names
+from lexibot.games.phrases import chosen, cut_off, dissent, verdict
 from lexibot.runlog.reader import RunLog
+from lexibot.runlog.rows import FaultKind
 from lexibot.runlog.tallies import count_faults
+from lexibot.sweeps.study import Study, read_plan
+from lexibot.util.text import counted, percent, printable, some
 
 
 def show_result(result: Run | Study, as_json: bool) -> None:
@@ -63,9 +65,11 @@ def _faults(run: Run) -> Iterator[str]:
     with RunLog(run.log) as log:
         faults = count_faults(log)
     for fault in faults:
-        if fault.kind == "unsaved":
+        if fault.kind == FaultKind.UNSAVED:
             yield f"{fault.robot}: {fault.detail}. The log holds them."
-    if others := [f"{f.robot} {f.kind} x{f.times:,}" for f in faults if f.kind != "unsaved"]:
+    if others := [
+        f"{f.robot} {f.kind} x{f.times:,}" for f in faults if f.kind != FaultKind.UNSAVED
+    ]:
         yield f"Faults: {some(others, 6)}."
 
 

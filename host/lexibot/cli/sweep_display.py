@@ -1,8 +1,8 @@
 """What `sweep` prints at its end: a line a cell."""
 
-from lexibot.phrases import counted, printable
 from lexibot.sweeps.results import Sweep
 from lexibot.sweeps.wording import cell_table
+from lexibot.util.text import counted, printable
 
 MOST_LINES = 40
 

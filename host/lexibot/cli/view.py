@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 import click
 
-from lexibot.coordinator.studies import read_plan
 from lexibot.coordinator.watcher import Scene, Watcher
-from lexibot.language import Choices, choices_in, dictionary, meaning_names
-from lexibot.phrases import ROUND, chosen, counted, narrated, percent, printable, some, verdict
-from lexibot.runlog.rows import Exchange, Fault, Round, outcome_of
+from lexibot.games.language import Choices, choices_in, dictionary, meaning_names
+from lexibot.games.phrases import ROUND, chosen, narrated, verdict
+from lexibot.games.rows import Exchange, Round, outcome_of
+from lexibot.runlog.rows import Fault, FaultKind
+from lexibot.sweeps.study import read_plan
+from lexibot.util.text import counted, percent, printable, some
 
 PLAIN_SECONDS = 1.0
 STEP_HINT = "Enter plays the next exchange; c and Enter plays on to the end."
@@ -38,7 +40,7 @@ class View(Watcher):
             self.place_in_study = f"Run {number:,} of {plan.runs:,}"
 
     def faulted(self, fault: Fault) -> None:
-        if fault.kind != "retry":
+        if fault.kind != FaultKind.RETRY:
             self.say(f"{fault.robot} {fault.kind}: {fault.detail}".lstrip())
 
     def stopped(self) -> None:

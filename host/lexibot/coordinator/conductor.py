@@ -10,16 +10,18 @@ from pathlib import Path
 from lexibot.benches import Bench
 from lexibot.coordinator.lexicon_round import lexicon_round
 from lexibot.coordinator.oneway_round import oneway_round
-from lexibot.coordinator.reaching import reach_world
+from lexibot.coordinator.physical_world import reach_world
 from lexibot.coordinator.seat import Seat
 from lexibot.coordinator.team import Team
 from lexibot.coordinator.watcher import Scene, Watcher
 from lexibot.errors import LexibotError
-from lexibot.experiment import Experiment
-from lexibot.runlog.rows import Exchange, Fault, Member, Outcome, Round, outcome_of
+from lexibot.games.experiment import Experiment
+from lexibot.games.rows import Exchange, Round, outcome_of
+from lexibot.measures.outcome import Outcome
+from lexibot.runlog.rows import Fault, FaultKind, Member
 from lexibot.runlog.writer import LogWriter
-from lexibot.where import Where
-from lexicore.lexicon import Lexicon
+from lexibot.settings.where import Where
+from lexicore.games.lexicon import LexiconGame
 
 
 def conduct(
@@ -62,7 +64,7 @@ class _Conductor:
             members = team.together(_introduce, team.seats)
             reach_world(self.experiment, team, log, self.on_fault)
             if log.begun:
-                self.on_fault("", "resumed", f"after {game.rounds} rounds")
+                self.on_fault("", FaultKind.RESUMED, f"after {game.rounds} rounds")
             else:
                 log.begin(self.experiment, self.where, members, game)
             team.enrol()
@@ -80,11 +82,11 @@ class _Conductor:
 
     def play_round(self, team: Team) -> tuple[Round, Sequence[Exchange]]:
         """Every robot is checked against its twin before the round counts."""
-        if isinstance(self.game, Lexicon):
+        if isinstance(self.game, LexiconGame):
             return lexicon_round(self.game, team, self.watcher.exchanged)
         return oneway_round(self.game, team, self.watcher.exchanged)
 
-    def on_fault(self, robot: str, kind: str, detail: str) -> None:
+    def on_fault(self, robot: str, kind: FaultKind, detail: str) -> None:
         fault = Fault(time.time(), self.game.rounds, robot, kind, detail)
         self.faults.append(fault)
         self.watcher.faulted(fault)

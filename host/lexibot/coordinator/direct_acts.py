@@ -11,11 +11,12 @@ from lexibot.benches import OnAir
 from lexibot.coordinator.seat import Seat
 from lexibot.errors import LexibotError
 from lexibot.links.connection import RobotFailed
-from lexicore import radio_messages as r
+from lexibot.runlog.rows import FaultKind
 from lexicore.channel import Channel
-from lexicore.messages import EXPLAIN
+from lexicore.games.roles import ActLog
 from lexicore.player import act
-from lexicore.roles import ActLog
+from lexicore.radio import messages as r
+from lexicore.wire.messages import EXPLAIN
 
 FEWEST_TRIES = 3
 
@@ -39,8 +40,10 @@ class DirectActs:
         speaker, listener = self._seats[speaking], self._seats[listening]
         report = self._play(speaker, listener, channel)
         if report.retries and not listener.program.seconds:  # a slow hook is no fault of the link
-            speaker.fault("retry", f"it sent {report.retries} requests to {listener.name} again")
-        replay = _Replay(speaker, listener, iter(report.turns), log)
+            speaker.fault(
+                FaultKind.RETRY, f"it sent {report.retries} requests to {listener.name} again"
+            )
+        replay = _TwinCheck(speaker, listener, iter(report.turns), log)
         act(speaker.twin.agent, listener.twin.agent, channel, replay)
 
     def _play(self, speaker: Seat, listener: Seat, channel: Channel) -> _Report:
@@ -49,7 +52,9 @@ class DirectActs:
         while (report := self._try(speaker, listener, channel)).progress != r.PLAYED:
             if report.progress == r.LISTENER_FAILED:
                 listener.persist(lambda: _raise_failure(listener))
-            speaker.fault("replay", f"its act with {listener.name} broke off, and is played again")
+            speaker.fault(
+                FaultKind.REPLAY, f"its act with {listener.name} broke off, and is played again"
+            )
             for seat in (speaker, listener):
                 seat.enrol(seat.seed, seat.stream)
             tries += 1
@@ -88,7 +93,7 @@ def _raise_failure(seat: Seat) -> None:
         raise RobotFailed(reason)
 
 
-class _Replay:
+class _TwinCheck:
     """Compares each exchange of the twins with the one reported, before the log gets it."""
 
     def __init__(self, speaker: Seat, listener: Seat, turns: Iterator[int], log: ActLog) -> None:

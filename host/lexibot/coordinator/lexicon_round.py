@@ -2,15 +2,15 @@
 
 from lexibot.benches import OnAir
 from lexibot.coordinator.direct_acts import DirectActs
-from lexibot.coordinator.rounds import OnExchange, play_acts, through
 from lexibot.coordinator.team import Team
-from lexibot.runlog.rows import LexiconExchange, Round, score_round
-from lexicore.lexicon import Lexicon
-from lexicore.remote import RemotePlayer
+from lexibot.games.rounds import OnExchange, play_acts, through
+from lexibot.games.rows import LexiconExchange, Round, score_round
+from lexicore.games.lexicon import LexiconGame
+from lexicore.wire.remote import RemotePlayer
 
 
 def lexicon_round(
-    game: Lexicon, team: Team, on_exchange: OnExchange
+    game: LexiconGame, team: Team, on_exchange: OnExchange
 ) -> tuple[Round, list[LexiconExchange]]:
     game.open_round()
     team.enrol()

@@ -13,11 +13,11 @@ from lexibot.benches import Bench, Reached
 from lexibot.errors import LexibotError
 from lexibot.links import Link, LinkLost
 from lexibot.links.connection import Cancelled, Connection, OutOfStep, RobotFailed
-from lexibot.programs import Program
-from lexibot.runlog.rows import Latency
-from lexicore import messages as m
+from lexibot.links.discovery import Program
+from lexibot.runlog.rows import FaultKind, Latency, OnFault
 from lexicore.agent import Agent
-from lexicore.robot import Robot
+from lexicore.wire import messages as m
+from lexicore.wire.robot import Robot
 
 LONGEST_SILENCE = 10.0  # then the port is closed, and the robot is looked for on the others
 SHORTEST_SILENCE = 2.0
@@ -44,7 +44,7 @@ class Seat:
         rule: str,
         bench: Bench,
         wait: float,
-        on_fault: Callable[[str, str, str], None],
+        on_fault: OnFault,
         cancelled: threading.Event,
     ) -> None:
         self.name = reached.name
@@ -78,7 +78,7 @@ class Seat:
 
     def confirm(self, answer: object, expected: object) -> None:
         if answer != expected:
-            self.fault("disagreement", f"it answered {answer!r} and its twin {expected!r}")
+            self.fault(FaultKind.DISAGREEMENT, f"it answered {answer!r} and its twin {expected!r}")
             raise Disagreement(
                 f"the robot {self.name} disagrees with its twin, so its firmware or its memory"
                 " differs from the host's; run `lexibot flash`"
@@ -90,7 +90,7 @@ class Seat:
         self.program = msgspec.convert(about.get("program") or {}, Program)
         self.connection.leeway = self.program.seconds
         if self.program.problem:
-            self.fault("program", self.program.problem)
+            self.fault(FaultKind.PROGRAM, self.program.problem)
         return about
 
     def read_table(self) -> bytes:
@@ -107,12 +107,13 @@ class Seat:
                 self.connection.ask(m.SAVE)
             except RobotFailed as error:
                 self.fault(
-                    "unsaved", f"it could not save its tables, and keeps any earlier ({error})"
+                    FaultKind.UNSAVED,
+                    f"it could not save its tables, and keeps any earlier ({error})",
                 )
 
         self.persist(attempt)
 
-    def fault(self, kind: str, detail: str) -> None:
+    def fault(self, kind: FaultKind, detail: str) -> None:
         self._on_fault(self.name, kind, detail)
 
     def persist(self, request: Callable[[], _Result]) -> _Result:
@@ -132,14 +133,14 @@ class Seat:
             try:
                 return attempt()
             except OutOfStep:
-                self.fault("reboot", "it lost its place in the run, and is restored")
+                self.fault(FaultKind.REBOOT, "it lost its place in the run, and is restored")
             except LinkLost as error:
                 if not troubles:  # a slow hook may have used the time up
                     deadline = time.monotonic() + self._wait
-                self.fault("lost", f"{error}; waiting up to {self._wait:g} s for it")
+                self.fault(FaultKind.LOST, f"{error}; waiting up to {self._wait:g} s for it")
                 self._reconnect(deadline)
             except RobotFailed as error:
-                self.fault("failure", str(error))
+                self.fault(FaultKind.FAILURE, str(error))
                 raise LexibotError(self._explain(error)) from None
             self._in_step = False
             troubles += 1
@@ -154,7 +155,7 @@ class Seat:
 
     def _connect(self, link: Link) -> Connection:
         def on_retry(retries: int) -> None:
-            self.fault("retry", f"a request was sent {retries + 1} times")
+            self.fault(FaultKind.RETRY, f"a request was sent {retries + 1} times")
 
         patience = min(LONGEST_SILENCE, max(SHORTEST_SILENCE, self._wait))
         connection = Connection(link, patience, on_retry, self._cancelled)
@@ -167,7 +168,7 @@ class Seat:
             with suppress(LinkLost):
                 if link := self._bench.find(self.name):
                     self.connection = self._connect(link)
-                    self.fault("found", f"it is back on {link.address}")
+                    self.fault(FaultKind.FOUND, f"it is back on {link.address}")
                     return
             if time.monotonic() >= deadline:
                 raise LexibotError(f"the robot {self.name} stayed away for {self._wait:g} s")

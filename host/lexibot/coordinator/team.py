@@ -6,9 +6,10 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import Any
 
 from lexibot.benches import Bench
-from lexibot.coordinator.rounds import in_turn
 from lexibot.coordinator.seat import Seat
-from lexibot.experiment import Experiment, Game
+from lexibot.games.experiment import Experiment, Game
+from lexibot.games.rounds import in_turn
+from lexibot.runlog.rows import OnFault
 
 WAKE_SECONDS = 0.2  # an untimed wait can sleep through Ctrl-C
 
@@ -22,7 +23,7 @@ class Team:
         game: Game,
         bench: Bench,
         wait_seconds: float,
-        on_fault: Callable[[str, str, str], None],
+        on_fault: OnFault,
     ) -> None:
         self.game = game
         self.bench = bench

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexibot.coordinator.seat import Seat
-from lexibot.experiment import Experiment, Game
-from lexibot.runlog.rows import Exchange, Fault, Round
+from lexibot.games.experiment import Experiment, Game
+from lexibot.games.rows import Exchange, Round
+from lexibot.runlog.rows import Fault
 
 
 class Scene(NamedTuple):

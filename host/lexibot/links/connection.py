@@ -10,8 +10,8 @@ from typing import Any
 
 from lexibot.errors import LexibotError
 from lexibot.links import Link, LinkLost
-from lexicore import messages as m
-from lexicore.frames import MAX_PAYLOAD, pack, unpack
+from lexicore.wire import messages as m
+from lexicore.wire.frames import MAX_PAYLOAD, pack, unpack
 
 # Until a link has lost a frame, a late reply is more likely than a lost one.
 TRUSTING_TIMEOUT = 0.25

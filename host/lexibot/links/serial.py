@@ -10,9 +10,9 @@ from contextlib import suppress
 import serial
 
 from lexibot.links import LinkLost
-from lexicore.frames import unpack
-from lexicore.line import Decoder, Encoder
-from lexicore.messages import PROBLEM
+from lexicore.wire.frames import unpack
+from lexicore.wire.line import Decoder, Encoder
+from lexicore.wire.messages import PROBLEM
 
 if sys.platform == "win32":
     PORT_ERRORS: tuple[type[Exception], ...] = (OSError,)

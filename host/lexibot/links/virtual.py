@@ -1,9 +1,9 @@
 """A robot inside this process, reached through the same frames as any other."""
 
-from lexicore import messages
-from lexicore.frames import HEADER
-from lexicore.responder import Responder
-from lexicore.robot import Robot
+from lexicore.wire import messages
+from lexicore.wire.frames import HEADER
+from lexicore.wire.responder import Responder
+from lexicore.wire.robot import Robot
 
 
 class VirtualRobot(Robot):

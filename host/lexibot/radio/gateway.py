@@ -4,13 +4,14 @@ import time
 from collections import OrderedDict, deque
 from contextlib import suppress
 
-from lexibot.boards.greeting import GREETING_SECONDS, at_once, greet
-from lexibot.boards.ports import candidate_ports
 from lexibot.errors import LexibotError
 from lexibot.links import LinkLost
 from lexibot.links.connection import Connection, RobotFailed
+from lexibot.links.discovery import GREETING_SECONDS, greet
+from lexibot.links.ports import candidate_ports
 from lexibot.links.serial import SerialLink
-from lexicore.tunnel import RECEIPT, Unwrapper, wrap
+from lexibot.util.threads import at_once
+from lexicore.radio.tunnel import RECEIPT, Unwrapper, wrap
 
 RECEIPT_SECONDS = 0.1
 MISSED_RECEIPTS = 20  # in a row; then the gateway has rebooted to its prompt, or is stuck

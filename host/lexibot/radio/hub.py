@@ -11,7 +11,7 @@ from lexibot.errors import LexibotError
 from lexibot.links import LinkLost
 from lexibot.links.connection import printable
 from lexibot.radio import Radio
-from lexicore.station import EVERYONE, FRAME, HERE, IDENTITY_BYTES, Station
+from lexicore.radio.station import EVERYONE, FRAME, HERE, IDENTITY_BYTES, Station
 
 CALL_SECONDS = 0.15
 QUIET_CALLS = 10  # with a fifth of all packets lost, these miss a robot once in 27,000

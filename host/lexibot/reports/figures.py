@@ -11,9 +11,12 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from lexibot.files import replacing
+from lexibot.util.outputs import (
+    FIGURE_MARK,
+    FIGURES,
+    Output,
+)
 
-FORMATS = ("png", "svg", "pdf")
 INK, MUTED, LINE, ALARM = "#1c2430", "#5b6675", "#dde2e8", "#b3401a"
 COLOURS = ("#1f63b5", "#e07b28", "#12926a", "#b8478f", "#56b4e9", "#8a6d1d", "#6c56c4", "#5b6675")
 STYLE: Any = {
@@ -61,7 +64,18 @@ def embedded(figure: Figure) -> str:
 
 
 def save_figures(figures: Mapping[str, Figure], folder: str | Path) -> None:
-    for name, figure in figures.items():
-        for suffix in FORMATS:
-            with replacing(Path(folder, f"{name}.{suffix}")) as draft:
-                figure.savefig(draft, format=suffix)
+    """Save each figure as PNG, SVG and PDF; or none, if one would replace a user's file."""
+    files = [
+        (figure, format, Output(Path(folder, name + format.suffixes[0]), format, default=True))
+        for name, figure in figures.items()
+        for format in FIGURES
+    ]
+    for figure, format, output in files:
+        with output.binary() as file:
+            figure.savefig(file, format=format.name.lower(), metadata={"Creator": FIGURE_MARK})
+
+
+def check_figure_folder(folder: str | Path | None) -> None:
+    """Refuse, before the work, a folder in which no figure can be saved."""
+    if folder:
+        Output(Path(folder, "figure.png"), FIGURES[0])

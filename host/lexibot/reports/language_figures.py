@@ -10,13 +10,13 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from lexibot.experiment import Experiment
-from lexibot.language import dictionary, meaning_names
-from lexibot.palette import signal_colour
-from lexibot.phrases import ROUND
+from lexibot.games.experiment import Experiment
+from lexibot.games.language import dictionary, meaning_names
+from lexibot.games.phrases import ROUND
 from lexibot.reports.figures import ALARM, INK, LINE, MUTED
 from lexibot.reports.snapshots import Snapshot, misunderstandings, steps_forward
 from lexibot.reports.time_figures import HALF_PAGE
+from lexibot.util.palette import signal_colour
 from lexicore.fixed import NONE, ONE
 
 MOST_LABELS = 16  # along an axis; beyond that, some are left out

@@ -1,12 +1,13 @@
 """Renders a page that needs no network and no other file."""
 
-from pathlib import Path
 from typing import Any
 
 import jinja2
 
 import lexibot
-from lexibot.files import replacing
+from lexibot.util.outputs import (
+    Output,
+)
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("lexibot.reports"),
@@ -17,8 +18,8 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def write_page(template: str, out: str | Path, **context: Any) -> None:
+def write_page(template: str, out: Output, **context: Any) -> None:
     """The template extends base.html, and fills its blocks `title` and `body`."""
     page = _TEMPLATES.get_template(template).render(version=lexibot.__version__, **context)
-    with replacing(out) as draft:
-        draft.write_text(page, encoding="utf-8")
+    with out.text() as file:
+        file.write(page)

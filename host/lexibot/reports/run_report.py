@@ -11,43 +11,36 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from lexibot import phrases
-from lexibot.experiment import Experiment
-from lexibot.files import check_output
-from lexibot.language import commands, dictionary, meaning_names
-from lexibot.palette import signal_colour
-from lexibot.repeating import repeat_command, repeat_conditions
+from lexibot.games import phrases
+from lexibot.games.experiment import Experiment
+from lexibot.games.language import commands, dictionary, meaning_names
 from lexibot.reports import language_figures, time_figures
+from lexibot.reports.command_line import repeat_command, repeat_conditions
 from lexibot.reports.curves import POINTS, Timeline, read_curves, read_timeline
-from lexibot.reports.figures import embedded, save_figures, styled
+from lexibot.reports.figures import check_figure_folder, embedded, save_figures, styled
 from lexibot.reports.page import write_page
 from lexibot.reports.snapshots import Snapshot, read_snapshots, steps_forward
-from lexibot.reports.sweep_report import report_sweep
 from lexibot.runlog.reader import RunLog
+from lexibot.runlog.rows import FaultKind
 from lexibot.runlog.tallies import count_faults, count_rows, over_stretches, tally_links
-from lexibot.sweeps.results import open_sweep
-from lexibot.sweeps.store import folder_of
-from lexibot.worlds import WorldTable
+from lexibot.util import text
+from lexibot.util.outputs import (
+    HTML,
+    Output,
+)
+from lexibot.util.palette import signal_colour
+from lexibot.worlds import TableWorldSpec
 from lexicore.fixed import NONE, ONE
 
 SHADES = 127  # of an entry on the page; its byte's top bit marks the best of a row
 MOST_FAULTS = 200
 
 
-def report(
-    log: str | Path, out: str | Path | None = None, *, figures: str | Path | None = None
-) -> Path:
-    """Draw a run or a sweep, finished or not, as one HTML page: by default beside the log.
-
-    `figures` names a folder in which to save each figure as PNG, SVG and PDF too.
-    """
-    if folder_of(log):
-        return report_sweep(open_sweep(log), out, figures)
+def report_run(log: str | Path, out: str | Path | None, figures: str | Path | None) -> Path:
+    """Draw a run as a page, by default beside its log."""
     with RunLog(log) as stored, styled():
-        page = Path(out) if out else stored.path.with_suffix(".html")
-        check_output(page)
-        if figures:
-            check_output(Path(figures, "tables.png"))
+        page = Output(out or stored.path.with_suffix(".html"), HTML, default=not out)
+        check_figure_folder(figures)
         experiment = stored.experiment
         robots = [member.name for member in stored.robots]
         timeline = read_timeline(stored)
@@ -65,7 +58,7 @@ def report(
         if figures:
             drawn["tables"] = language_figures.tables(experiment, snapshots[-1], robots)
             save_figures(drawn, figures)
-    return page
+    return page.path
 
 
 def _figures(
@@ -106,6 +99,7 @@ def _standing(log: RunLog, last: Snapshot) -> dict[str, Any]:
     )
     return {
         "phrases": phrases,
+        "text": text,
         "signal_colour": signal_colour,
         "log_name": log.path.name,
         "settings": settings,
@@ -122,7 +116,7 @@ def _standing(log: RunLog, last: Snapshot) -> dict[str, Any]:
         "versions": log.meta("versions"),
         "command": repeat_command(experiment, log.path),
         "conditions": list(repeat_conditions(experiment)),
-        "world_known": isinstance(experiment.world, WorldTable),
+        "world_known": isinstance(experiment.world, TableWorldSpec),
     }
 
 
@@ -164,7 +158,7 @@ def _links(log: RunLog) -> dict[str, Any]:
         ],
         "fault_total": sum(fault.times for fault in fault_counts),
         "fault_rows": count_rows(log, "faults"),
-        "faults": list(islice((f for f in log.faults() if f.kind != "retry"), MOST_FAULTS)),
+        "faults": list(islice((f for f in log.faults() if f.kind != FaultKind.RETRY), MOST_FAULTS)),
     }
 
 

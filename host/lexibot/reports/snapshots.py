@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibot.experiment import Experiment
-from lexibot.language import Choices, choices_in
+from lexibot.games.experiment import Experiment
+from lexibot.games.language import Choices, choices_in
 from lexibot.reports.curves import Timeline
 from lexibot.runlog.reader import RunLog
-from lexibot.worlds import WorldTable
+from lexibot.worlds import TableWorldSpec
 from lexicore.fixed import NONE
 
 Table = NDArray[np.int16]
@@ -89,7 +89,7 @@ def misunderstandings(experiment: Experiment, snapshot: Snapshot) -> NDArray[np.
 def steps_forward(experiment: Experiment) -> NDArray[np.bool_] | None:
     """States by actions: whether that brings the goal nearer. None unless the world is a table."""
     world = experiment.world
-    if not isinstance(world, WorldTable):
+    if not isinstance(world, TableWorldSpec):
         return None
     nearer = world.build().nearer
     forward = [nearer(move, at // world.actions) for at, move in enumerate(world.moves)]

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 
-from lexibot.experiment import Experiment
-from lexibot.phrases import ROUND
+from lexibot.games.experiment import Experiment
+from lexibot.games.phrases import ROUND
 from lexibot.reports.curves import Curve, Curves, Timeline
 from lexibot.reports.figures import ALARM, COLOURS, MUTED
 from lexibot.reports.snapshots import Snapshot, chance_level

@@ -11,15 +11,15 @@ import msgspec
 import lexicore.rules
 from lexibot.errors import BadInput
 from lexibot.rules.sources import has_passed, wire_name
-from lexibot.settings import Settings
-from lexibot.validation import spelled
+from lexibot.settings.fields import spelled
+from lexibot.settings.games import Settings
 from lexicore.agent import Agent
 from lexicore.fixed import UNIT
 from lexicore.player import Player
 from lexicore.rules.oneway.q import GREEDY
 
 
-class Rule(msgspec.Struct, frozen=True):
+class RuleSpec(msgspec.Struct, frozen=True):
     wire_name: str  # as a robot imports it
     version: int
     source: str | None = None  # of a user's rule
@@ -37,7 +37,7 @@ class Rule(msgspec.Struct, frozen=True):
         if self.source is None:
             rule = lexicore.rules.find(self.wire_name)
         else:
-            from lexibot.rules.loading import load_source
+            from lexibot.rules.loader import load_source
 
             rule = load_source(self.source)
         if self.version != rule.VERSION:
@@ -47,12 +47,12 @@ class Rule(msgspec.Struct, frozen=True):
             )
         return rule
 
-    def distrusted(self) -> "Rule":
+    def distrusted(self) -> "RuleSpec":
         """For a rule read from a log, which anyone may have written."""
         return self if self.source is None else _LoggedRule(*msgspec.structs.astuple(self))
 
 
-class _LoggedRule(Rule, frozen=True):
+class _LoggedRule(RuleSpec, frozen=True):
     def load(self) -> type[Agent]:
         assert self.source is not None
         if not has_passed(self.source):
@@ -64,10 +64,10 @@ class _LoggedRule(Rule, frozen=True):
         return super().load()
 
 
-def rule_of(source: str) -> Rule:
-    from lexibot.rules.loading import load_source
+def rule_of(source: str) -> RuleSpec:
+    from lexibot.rules.loader import load_source
 
-    return Rule(wire_name(source), load_source(source).VERSION, source)
+    return RuleSpec(wire_name(source), load_source(source).VERSION, source)
 
 
 def game_of(rule: type[Agent]) -> str:

@@ -9,7 +9,7 @@ import platformdirs
 
 from lexibot.errors import BadInput
 
-CHECKER_VERSION = 1  # raise it when a rule that passed before might now fail
+CHECKER_VERSION = 2  # raise it when a rule that passed before might now fail
 MAX_BYTES = 100_000
 
 

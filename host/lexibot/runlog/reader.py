@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING, Any, Self
 import msgspec
 
 from lexibot.errors import BadInput
-from lexibot.experiment import Experiment
-from lexibot.runlog.rows import EXCHANGE_ROWS, Exchange, Fault, Member, Outcome, Round
+from lexibot.games.experiment import Experiment
+from lexibot.games.rows import EXCHANGE_ROWS, Exchange, Round
+from lexibot.measures.outcome import Outcome
+from lexibot.runlog.rows import Fault, Member
 from lexibot.runlog.schema import APPLICATION_ID, FORMAT
-from lexibot.where import Where
+from lexibot.settings.where import Where
+from lexibot.util.files import note_input
 
 if TYPE_CHECKING:
     import numpy as np
@@ -25,6 +28,7 @@ class RunLog:
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
+        note_input(path)
         if self.path.is_dir():
             raise BadInput(f"{path} is a folder, not a run log; name one run's .sqlite file")
         if not self.path.is_file():

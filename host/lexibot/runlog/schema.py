@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from lexibot.runlog.rows import EXCHANGE_ROWS, Fault, Round
+from lexibot.games.rows import EXCHANGE_ROWS, Round
+from lexibot.runlog.rows import Fault, FaultKind
 
 APPLICATION_ID = 0x4C584254  # "LXBT"
 FORMAT = 1
 
-_SQL_TYPES = {int: "INTEGER", float: "REAL", str: "TEXT"}
+_SQL_TYPES = {int: "INTEGER", float: "REAL", str: "TEXT", FaultKind: "TEXT"}
 
 
 def _columns(row: Any) -> str:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from lexibot.runlog.reader import RunLog
+from lexibot.runlog.rows import FaultKind
 
 
 class FaultCount(NamedTuple):
@@ -34,9 +35,10 @@ def over_stretches(log: RunLog, table: str, sums: str, edges: Sequence[int]) -> 
 def count_faults(log: RunLog) -> list[FaultCount]:
     """By robot and kind, without the recoveries. Retries, which cost only time, come last."""
     query = """SELECT robot, kind, count(*), detail FROM faults
-        WHERE kind NOT IN ('found', 'resumed')
-        GROUP BY robot, kind ORDER BY kind = 'retry', min(rowid)"""
-    return [FaultCount(*row) for row in log.database.execute(query)]
+        WHERE kind NOT IN (?, ?)
+        GROUP BY robot, kind ORDER BY kind = ?, min(rowid)"""
+    kinds = FaultKind.FOUND, FaultKind.RESUMED, FaultKind.RETRY
+    return [FaultCount(*row) for row in log.database.execute(query, kinds)]
 
 
 def tally_links(log: RunLog) -> dict[int, LinkTally]:

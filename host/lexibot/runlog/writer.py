@@ -13,14 +13,16 @@ import msgspec
 
 import lexibot
 from lexibot.errors import BadInput, LexibotError
-from lexibot.experiment import Experiment, Game
-from lexibot.locking import Lock
+from lexibot.games.experiment import Experiment, Game
+from lexibot.games.rows import Exchange, Round
+from lexibot.measures.outcome import Outcome
 from lexibot.runlog.reader import RunLog
-from lexibot.runlog.rows import Exchange, Fault, Member, Outcome, Round
+from lexibot.runlog.rows import Fault, Member
 from lexibot.runlog.schema import schema
-from lexibot.where import Where
-from lexicore.messages import PROTOCOL
+from lexibot.settings.where import Where
+from lexibot.util.lock import Lock
 from lexicore.state import State
+from lexicore.wire.messages import PROTOCOL
 
 
 def unused_path(experiment: Experiment, suffix: str = ".sqlite") -> Path:

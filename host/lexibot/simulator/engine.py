@@ -9,17 +9,16 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
-from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
-from lexibot.errors import LexibotError
-from lexibot.experiment import Experiment, digest_of
-from lexibot.rules.faults import uncompilable
-from lexibot.simulator.bridge import handle, unwrap
-from lexibot.simulator.compiler import compiled
-from lexibot.simulator.layout import Image
-from lexibot.simulator.records import Records, record_type
-from lexibot.validation import checked_count
+from lexibot.games.experiment import Experiment
+from lexibot.measures.outcome import digest_of
+from lexibot.measures.records import Records, record_type
+from lexibot.settings.fields import checked_count
+from lexibot.simulator.failures import blaming_the_rule
+from lexibot.simulator.jit.bridge import handle, unwrap
+from lexibot.simulator.jit.compiler import compiled
+from lexibot.simulator.jit.layout import Image
 from lexibot.worlds import check_simulable
 
 MAX_JOBS = 1024
@@ -70,18 +69,10 @@ class Engine:
         scores = np.zeros((len(seeds), 6), np.int64)
         tables = np.zeros((len(seeds), self._entries), "<i2")
         generators = np.zeros((len(seeds), 4 * len(self._game.streams)), "<i4")
-        try:
+        with blaming_the_rule(self.experiment, lambda: seeds[np.count_nonzero(scores[:, 2])]):
             function = compiled(_play, image.layout)
             game = handle(image.layout, image.memory)
             function(game, seeds.start, scores, tables, generators, self._stop)
-        except NumbaError as error:
-            if (source := self.experiment.rule.source) is None:
-                raise
-            raise uncompilable(self.experiment.settings.rule, source, error) from None
-        except (ArithmeticError, AssertionError, IndexError, ValueError) as error:
-            seed = seeds[np.count_nonzero(scores[:, 2])]
-            rule = self.experiment.settings.rule
-            raise LexibotError(f"the rule {rule} failed with seed {seed}: {error}") from None
         endings = np.hstack([tables.view(np.uint8), generators.view(np.uint8)])
         return self._records(seeds, scores, endings)
 

@@ -10,13 +10,17 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibot.csvfile import csv_line, destination
-from lexibot.experiment import Experiment
-from lexibot.experiment_file import DEFAULT_RUNS, checked_runs, resolve
-from lexibot.preparing import prepare
-from lexibot.settings import Settings
-from lexibot.simulator.records import Records, column, csv_lines, field_names, statistics
-from lexibot.validation import unknown
+from lexibot.games.experiment import Experiment
+from lexibot.inputs.prepare import prepare
+from lexibot.inputs.toml_file import DEFAULT_RUNS, checked_runs, resolve
+from lexibot.measures.records import Records, column, csv_lines, field_names, statistics
+from lexibot.settings.fields import unknown
+from lexibot.settings.games import Settings
+from lexibot.util.csvfile import csv_line
+from lexibot.util.outputs import (
+    CSV,
+    Output,
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Simulation:
     def write_csv(self, path: str | Path) -> None:
         """A row a run, with the settings."""
         settings = self.experiment.setting_columns()
-        with destination(path) as file:
+        with Output(path, CSV).text() as file:
             file.write(csv_line([*field_names(self.experiment.settings.game), *settings]))
             file.writelines(csv_lines(self.records, settings.values()))
 

@@ -11,11 +11,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from lexibot.experiment import Experiment
-from lexibot.experiment_file import blaming
-from lexibot.grid import OWN, Grid
-from lexibot.preparing import prepare
-from lexibot.validation import spelled
+from lexibot.games.experiment import Experiment
+from lexibot.inputs.grid import OWN, Grid
+from lexibot.inputs.prepare import prepare
+from lexibot.inputs.toml_file import blaming
+from lexibot.settings.fields import spelled
 from lexibot.worlds import check_simulable
 
 SIMULATOR = "simulator"

@@ -9,10 +9,10 @@ import msgspec
 
 import lexibot
 from lexibot.errors import BadInput, LexibotError, Notice
-from lexibot.extras import require
-from lexibot.simulator.records import Records
-from lexibot.sweeps.batches import Engines, Workers
+from lexibot.measures.records import Records
+from lexibot.simulator.batches import Engines, Workers
 from lexibot.sweeps.cells import SIMULATOR, Cell, results_key
+from lexibot.util.extras import require
 
 CONNECT_SECONDS = 10
 REMOTE_SECONDS = 0.5  # long enough to hide the scheduler's delays

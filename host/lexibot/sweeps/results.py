@@ -9,14 +9,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibot.csvfile import csv_line, destination, write_csv
-from lexibot.extras import require
-from lexibot.files import replacing
-from lexibot.simulator import records
-from lexibot.simulator.records import Records, csv_lines, field_names, record_type
+from lexibot.measures import records
+from lexibot.measures.records import Records, csv_lines, field_names, record_type
+from lexibot.settings.fields import unknown
 from lexibot.sweeps.cells import SIMULATOR, Cell, Plan
 from lexibot.sweeps.store import folder_of, reading
-from lexibot.validation import unknown
+from lexibot.util.csvfile import csv_line, write_csv
+from lexibot.util.extras import require
+from lexibot.util.outputs import (
+    CSV,
+    PARQUET,
+    Output,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -104,12 +108,13 @@ class Sweep:
 
     def write_cells(self, path: str | Path) -> None:
         """CSV with a row a cell."""
-        write_csv(path, list(self.cells[0]), (cell.values() for cell in self.cells))
+        with Output(path, CSV).text() as file:
+            write_csv(file, list(self.cells[0]), (cell.values() for cell in self.cells))
 
     def write_csv(self, path: str | Path) -> None:
         """A row a run, with its settings; from robots, with its log too."""
         logged = self.plan.on != SIMULATOR
-        with destination(path) as file:
+        with Output(path, CSV).text() as file:
             file.write(csv_line(self.columns + ["log"] * logged))
             for number, batch in self._batches():
                 ending = [values[number] for values in self.settings.values()]
@@ -121,7 +126,7 @@ class Sweep:
         """The rows of `write_csv`, typed."""
         parquet = require("pyarrow.parquet", "pandas")
         schema = self._table(*self._joined([])).schema
-        with replacing(path) as draft, parquet.ParquetWriter(draft, schema) as writer:
+        with Output(path, PARQUET).binary() as file, parquet.ParquetWriter(file, schema) as writer:
             for group in self._row_groups():
                 writer.write_table(self._table(*self._joined(group)))
 

@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 
 from lexibot.benches import Bench
-from lexibot.coordinator.running import Run, check_team, opened, resume, run_on, split_options
+from lexibot.coordinator.run import Run, check_team, opened, resume, run_on
 from lexibot.coordinator.watcher import Watcher
 from lexibot.errors import BadInput, LexibotError
+from lexibot.measures.records import NEVER, Records, field_names, record_type
 from lexibot.rules.sources import has_passed
 from lexibot.runlog.writer import unused_path
-from lexibot.simulator.records import NEVER, Records, field_names, record_type
+from lexibot.settings.where import Where, split_options
 from lexibot.sweeps.cells import Cell
 from lexibot.sweeps.results import Sweep, log_of, open_sweep
 from lexibot.sweeps.store import reading
-from lexibot.where import Where
 
 
 def play_on_robots(

@@ -9,10 +9,9 @@ import msgspec
 import numpy as np
 
 from lexibot.errors import BadInput, LexibotError
-from lexibot.files import replacing
-from lexibot.locking import Lock
-from lexibot.simulator.records import Records, record_type
+from lexibot.measures.records import Records, record_type
 from lexibot.sweeps.cells import Plan
+from lexibot.util.lock import Lock
 
 APPLICATION_ID = 0x4C585357  # "LXSW"
 FORMAT = 1
@@ -122,9 +121,12 @@ def _others_files(folder: Path) -> Iterator[Path]:
 def _create(path: Path, plan: Plan) -> None:
     # A journal left by a deleted store would be applied to this one.
     Path(f"{path}-wal").unlink(missing_ok=True)
-    with replacing(path) as draft, closing(sqlite3.connect(draft)) as database, database:
+    draft = path.with_name(f".{FILE}")
+    draft.unlink(missing_ok=True)
+    with closing(sqlite3.connect(draft)) as database, database:
         database.executescript(_SCHEMA)
         database.execute("INSERT INTO plan VALUES (?)", [_json(plan)])
+    draft.replace(path)
 
 
 def _json(plan: Plan) -> str:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from lexibot.phrases import share
+from lexibot.settings.fields import spelled
 from lexibot.sweeps.results import Sweep
-from lexibot.validation import spelled
+from lexibot.util.text import share
 
 NOTHING = "–"
 

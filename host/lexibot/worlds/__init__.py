@@ -6,18 +6,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from lexibot.errors import BadInput
-from lexibot.settings import Oneway
-from lexibot.worlds.grid import read_map
+from lexibot.settings.games import Oneway
 from lexibot.worlds.gym import GymSource
+from lexibot.worlds.maps import read_map
 from lexibot.worlds.outside import GYM, OBJECT, SENSORS, OutsideWorld, open_source
-from lexibot.worlds.table import WorldTable
-from lexicore.world import chain, lewis
+from lexibot.worlds.table import TableWorldSpec
+from lexicore.games.world import chain, lewis
 
-__all__ = ["SIZED", "OutsideWorld", "WorldTable", "check_simulable", "reattach", "settle_world"]
+__all__ = ["SIZED", "OutsideWorld", "TableWorldSpec", "check_simulable", "reattach", "settle_world"]
 
 SIZED = {"chain": chain, "lewis": lewis}  # the built-in worlds, which `states` sizes
 
-Described = WorldTable | OutsideWorld
+Described = TableWorldSpec | OutsideWorld
 
 
 def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, Described]:
@@ -27,7 +27,7 @@ def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, Described
         raise BadInput(f"the world {name} has its own actions; that setting is for --world sensors")
     if name in SIZED:
         states = settings.states or 8
-        return replace(settings, states=states), WorldTable.of(SIZED[name](states))
+        return replace(settings, states=states), TableWorldSpec.of(SIZED[name](states))
     if name == SENSORS:
         if not (settings.states and settings.actions):
             raise BadInput("with --world sensors, say how many --states and --actions there are")

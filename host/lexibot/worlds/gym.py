@@ -6,13 +6,13 @@ from contextlib import suppress
 from typing import Any
 
 from lexibot.errors import BadInput, LexibotError
-from lexibot.extras import require
+from lexibot.util.extras import require
 from lexibot.worlds.live import Observation
 from lexibot.worlds.objects import checked_size, users_code
-from lexibot.worlds.table import WorldTable
+from lexibot.worlds.table import TableWorldSpec
 from lexicore.endings import CAPPED, GOAL, LOST
 from lexicore.fixed import ONE
-from lexicore.sensing import observation
+from lexicore.wire.sensing import observation
 
 # The wrappers that change no state, action or reward
 TRANSPARENT = ("TimeLimit", "OrderEnforcing", "PassiveEnvChecker")
@@ -70,7 +70,7 @@ class GymSource:
             self._cheapest = max((reward for _, reward, end in outcomes if end), default=None)
             self._scale = max(self._scale, -max(rewards) * STEPS_WORTH_A_GOAL)
 
-    def table(self) -> WorldTable | None:
+    def table(self) -> TableWorldSpec | None:
         """None unless every move is known and certain, and the starts are equally likely."""
         inner = self._environment.unwrapped
         chances = list(getattr(inner, "initial_state_distrib", ()))
@@ -88,7 +88,7 @@ class GymSource:
                 following, _ = steps[state * self.actions + action] = outcomes.pop()
                 if following >= 0 and following not in reached:
                     reached.append(following)
-        return WorldTable(self.actions, [s[0] for s in steps], [s[1] for s in steps], starts)
+        return TableWorldSpec(self.actions, [s[0] for s in steps], [s[1] for s in steps], starts)
 
     def begin(self, seed: int) -> Observation:
         with users_code("the environment's reset()"):

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from lexibot.errors import LexibotError
-from lexicore.branching import mark_greedy
 from lexicore.endings import ABANDONED, GOAL
 from lexicore.fixed import NONE
+from lexicore.games.branching import mark_greedy
 from lexicore.generator import Generator
 from lexicore.learner import Learner
 

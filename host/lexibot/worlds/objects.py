@@ -10,9 +10,9 @@ from types import ModuleType
 from typing import Any
 
 from lexibot.errors import BadInput, LexibotError
-from lexibot.settings import MAX_SIZE
+from lexibot.settings.games import MAX_SIZE
 from lexibot.worlds.live import Observation
-from lexicore import sensing
+from lexicore.wire import sensing
 
 
 @contextmanager

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from lexibot import ledger
 from lexibot.errors import BadInput
+from lexibot.util import trust
 from lexibot.worlds.gym import GymSource, make_environment
 from lexibot.worlds.live import LiveWorld
 from lexibot.worlds.objects import ObjectSource, load_file
@@ -33,7 +33,7 @@ class OutsideWorld(msgspec.Struct, frozen=True, tag="outside", dict=True):
         """Opened once, however many runs use it: it may hold a camera."""
         if "opened" not in vars(self):
             # The origin comes from a log, which anyone may have written.
-            if not (self.origin.startswith(OBJECT) or ledger.knows(f"world {self.origin}")):
+            if not (self.origin.startswith(OBJECT) or trust.knows(f"world {self.origin}")):
                 raise BadInput(
                     "this run's world is code that you have not used on this computer, so it was"
                     f" not run; if you trust it, add --world {shlex.quote(self.origin)}"
@@ -63,5 +63,5 @@ def open_source(world: Any) -> HostSource:
             )
         is_gym = name.startswith(GYM)
         world = make_environment(name.removeprefix(GYM)) if is_gym else load_file(Path(name))
-        ledger.remember(f"world {name if is_gym else Path(name).absolute()}")
+        trust.remember(f"world {name if is_gym else Path(name).absolute()}")
     return GymSource(world) if hasattr(world, "unwrapped") else ObjectSource(world)

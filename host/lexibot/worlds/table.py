@@ -3,11 +3,11 @@
 import msgspec
 
 from lexibot.errors import BadInput
-from lexicore.branching import BranchingWorld
-from lexicore.world import TableWorld
+from lexicore.games.branching import BranchingWorld
+from lexicore.games.world import TableWorld
 
 
-class WorldTable(msgspec.Struct, frozen=True, tag="table"):
+class TableWorldSpec(msgspec.Struct, frozen=True, tag="table"):
     """A world as the log keeps it: see `TableWorld`."""
 
     actions: int
@@ -17,7 +17,7 @@ class WorldTable(msgspec.Struct, frozen=True, tag="table"):
     ties: bool = True  # whether a tie between good choices counts as right
 
     @classmethod
-    def of(cls, world: TableWorld) -> "WorldTable":
+    def of(cls, world: TableWorld) -> "TableWorldSpec":
         """A built-in world has one right action a state, and any tie counts as wrong."""
         moves, rewards, starts = map(list, (world.moves, world.rewards, world.starts))
         return cls(world.actions, moves, rewards, starts, ties=False)

@@ -6,9 +6,9 @@ import pytest
 import serial
 
 import lexibot
-from lexibot.boards import remote
-from lexibot.firmware import current_build
-from lexicore import messages as m
+from lexibot.boards import mpremote
+from lexibot.boards.firmware import current_build
+from lexicore.wire import messages as m
 from support.cli import lexibot as command
 from support.cli import lexibot_json
 
@@ -82,15 +82,15 @@ def test_a_power_cut_in_mid_flash_and_files_of_another_micropython(flashed_pico,
     pico = flashed_pico()
     pico.mpremote(
         "exec",
-        "for name in 'robot', 'table', 'state':\n"
+        "for name in 'wire/robot', 'table', 'state':\n"
         "    with open(f'lexicore/{name}.mpy', 'r+b') as file: file.write(b'M\\x05')\n"
-        "with open('lexicore/line.py', 'w') as file: file.write('1 / 0')",
+        "with open('lexicore/wire/line.py', 'w') as file: file.write('1 / 0')",
     )
     with monkeypatch.context() as cut:
-        scripts = remote._scripts
+        scripts = mpremote._scripts
         reset = "import machine; machine.reset()\n"
-        cut.setattr(remote, "SILENCE_SECONDS", 10.0)
-        cut.setattr(remote, "_scripts", lambda calls: scripts(with_reset(calls, reset)))
+        cut.setattr(mpremote, "SILENCE_SECONDS", 10.0)
+        cut.setattr(mpremote, "_scripts", lambda calls: scripts(with_reset(calls, reset)))
         with pytest.raises(lexibot.FlashFailed, match="reset or unplugged"):
             lexibot.flash(pico.port)
     [repaired] = lexibot.flash(pico.port)
@@ -125,8 +125,8 @@ def test_the_led_blinks_without_blocking_and_shows_successes_without_allocating(
     script = """
 import micropython, time
 from machine import mem32
-from lexiboard.board import Board
-board = Board()
+from lexiboard.board import BoardRobot
+board = BoardRobot()
 def lit():
     return mem32[0xD0000010] >> 25 & 1  # GPIO_OUT: the emulator's pins do not read back
 def changes(ms):

@@ -7,8 +7,8 @@ import pytest
 
 import lexibot
 from lexibot.links.virtual import VirtualLink
-from lexicore import messages as m
-from lexicore import radio_messages as r
+from lexicore.radio import messages as r
+from lexicore.wire import messages as m
 from support.cli import lexibot_json, refusal
 from support.radio import LossyLoopback, faults, kind_of, played, virtual
 

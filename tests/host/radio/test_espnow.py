@@ -13,7 +13,7 @@ import lexibot
 from lexibot.links.connection import Connection
 from lexibot.links.serial import SerialLink
 from lexibot.radio.gateway import GatewayRadio
-from lexicore import tunnel
+from lexicore.radio import tunnel
 from support.radio import eventually, faults, played, virtual
 
 

@@ -8,8 +8,8 @@ import pytest
 
 import lexibot
 from lexibot.benches.processes import write_firmware
-from lexibot.radio.provisioning import read_password
-from lexibot.radio.teams import enlist, load_team, team_path
+from lexibot.boards.radio_setup import read_password
+from lexibot.radio.keys import enlist, load_team, team_path
 from support.cli import COMMAND, lexibot_json, refusal
 from support.cli import lexibot as command
 from support.radio import PASSWORD, STAND_INS, virtual

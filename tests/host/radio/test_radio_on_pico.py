@@ -20,7 +20,7 @@ class Radio:
 """
 TWO_ROBOTS = """
 import json, time
-from lexiboard.board import Board
+from lexiboard.board import BoardRobot
 from lexiboard.radio import air, hostless
 from lexiboard.radio.air import Air
 from lexiboard.radio.hostless import Hostless
@@ -41,7 +41,7 @@ class Radio:
 
 game = {"rule": "lexicon.exclusive", "meanings": 4, "signals": 4, "names": [],
         "integers": {"pointing": 0}}
-robots = [Hostless(Board(), Air(Radio(place), "ab" * 32, b""), game) for place in (0, 1)]
+robots = [Hostless(BoardRobot(), Air(Radio(place), "ab" * 32, b""), game) for place in (0, 1)]
 for robot in robots:
     robot.step(0)
 for _ in range(60):

@@ -13,8 +13,8 @@ from lexibot.benches.loopback import LOOPBACK
 from lexibot.benches.processes import RobotProcess
 from lexibot.links.connection import Connection
 from lexibot.links.serial import SerialLink
-from lexibot.radio.teams import load_team
-from lexicore import radio_messages as r
+from lexibot.radio.keys import load_team
+from lexicore.radio import messages as r
 from support.cli import lexibot as command
 from support.cli import lexibot_json
 from support.radio import PASSWORD, TappedRadio, eventually, faults, kind_of, played, virtual
@@ -159,7 +159,7 @@ def test_the_cable_tells_whether_the_network_was_joined(room, password, joins):
 
 def test_a_wired_board_imports_no_radio_code(room):
     firmware = room.folder / "firmware"
-    for path in (*firmware.glob("lexiboard/radio/*"), *firmware.glob("lexicore/station.py")):
+    for path in (*firmware.glob("lexiboard/radio/*"), *firmware.glob("lexicore/radio/*")):
         path.write_text("raise SystemExit")
     room.robots["wired"] = RobotProcess(firmware, room.folder / "wired", {"name": "wired"})
     with over_cable(room.robots["wired"]) as link:

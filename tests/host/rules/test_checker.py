@@ -8,8 +8,8 @@ import pytest
 
 import lexibot
 import lexicore.rules
-from lexibot.rules.faults import BadRule
-from lexibot.rules.finding import user_rule
+from lexibot.rules.errors import BadRule
+from lexibot.rules.lookup import user_rule
 from support import cli
 
 CORE = Path(lexicore.__file__).parent

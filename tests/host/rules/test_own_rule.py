@@ -11,8 +11,9 @@ import msgspec
 import pytest
 
 import lexibot
-from lexibot.rules import checking, sources
-from lexibot.rules.finding import user_rule
+from lexibot.rules import sources
+from lexibot.rules.check import stages
+from lexibot.rules.lookup import user_rule
 from support import cli
 from support.desktop_board import DesktopBoard
 
@@ -133,8 +134,8 @@ def test_a_rule_loads_from_its_source_alone(tmp_path, monkeypatch):
     assert len(rule.wire_name) <= 26
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "another machine"))
     script = (
-        "import sys, msgspec; from lexibot.rules import Rule;"
-        "print(msgspec.json.decode(sys.argv[1], type=Rule).load()(2, 2).step)"
+        "import sys, msgspec; from lexibot.rules import RuleSpec;"
+        "print(msgspec.json.decode(sys.argv[1], type=RuleSpec).load()(2, 2).step)"
     )
     assert subprocess.check_output(
         [sys.executable, "-c", script, msgspec.json.encode(rule)]
@@ -148,8 +149,8 @@ def test_a_file_saved_on_windows_is_the_same_rule():
 
 def test_a_source_is_checked_once_for_each_version_of_the_checker(monkeypatch):
     checks = []
-    check_source = checking.check_source
-    monkeypatch.setattr(checking, "check_source", lambda *a: checks.append(check_source(*a)))
+    check_source = stages.check_source
+    monkeypatch.setattr(stages, "check_source", lambda *a: checks.append(check_source(*a)))
     user_rule(LEXICON)
     user_rule(shutil.copy(LEXICON, "copy.py"))
     assert len(checks) == 1

@@ -14,7 +14,7 @@ import msgspec
 import pytest
 
 import lexibot
-from lexibot.preparing import prepare
+from lexibot.inputs.prepare import prepare
 from lexibot.sweeps import cluster as remote
 from lexibot.sweeps.cells import Cell
 from support import cli

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import lexibot
-from lexibot.reports import sweep_figures
-from lexibot.reports.sweep_layout import charts, label
+from lexibot.sweeps import figures
+from lexibot.sweeps.charts import charts, label
 from support.browser import chromium, open_page  # noqa: F401
 
 MIXED = {"rule": ["exclusive", "aco"], "rho": [0.3, 0.7], "robots": [2, 3, 5], "max_rounds": 8}
@@ -33,9 +33,9 @@ def test_the_figures_show_the_cells():
     [chart] = charts(sweep.cells, sweep.plan.axes, 8)
     assert list(map(label, chart.lines)) == ["exclusive", "aco, rho 0.3", "aco, rho 0.7"]
     rates = sweep["solved"].reshape(3, 3, 30).mean(axis=2)
-    shaded = sweep_figures.heat_maps(chart, sweep.cells).axes[0].images[0].get_array()
+    shaded = figures.heat_maps(chart, sweep.cells).axes[0].images[0].get_array()
     assert np.array_equal(shaded, rates)
-    success = sweep_figures.curves(chart).axes[0]
+    success = figures.curves(chart).axes[0]
     assert np.array_equal([line.get_ydata() for line in success.lines], rates)
     assert np.array_equal(
         success.collections[-1].get_segments()[-1][:, 1],
@@ -50,7 +50,7 @@ def test_a_large_heat_map_has_scales_in_place_of_numbers():
         for p in (1, 2)
     ]
     [chart] = charts(cells, ["patience", "robots"], 8)
-    left, _, _, scale = sweep_figures.heat_maps(chart, cells).axes
+    left, _, _, scale = figures.heat_maps(chart, cells).axes
     assert not left.texts
     assert [tick.get_text() for tick in scale.get_yticklabels()][:3] == ["20", "40", "80"]
 

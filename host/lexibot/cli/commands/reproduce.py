@@ -8,7 +8,7 @@ import click
 from lexibot.cli import options
 
 if TYPE_CHECKING:
-    from lexibot.reproduction.findings import Grid, Reproduction
+    from lexibot.papers.findings import Reproduction, TextTable
 
 WIDTH = 80
 
@@ -32,15 +32,15 @@ def command(
 ) -> None:
     """Compute a paper's results and test its claims. GAME is lexicon or oneway."""
     from lexibot.cli.progress import progress_bar
-    from lexibot.files import check_output
-    from lexibot.reproduction.reproducing import plan, reproduce
+    from lexibot.papers.reproduce import plan, reproduce
+    from lexibot.reports.figures import check_figure_folder
     from lexibot.runlog.writer import unused_path
+    from lexibot.util.outputs import HTML, Output
 
     checked = plan(game, runs, seed, jobs)
     out = out or unused_path(checked.experiment, "-reproduction.html")
-    if figures:
-        check_output(figures / f"{game}.png")
-    check_output(out)
+    check_figure_folder(figures)
+    Output(out, HTML)
     with progress_bar(checked.total_runs) as progress:
         found = reproduce(game, runs, seed=seed, jobs=jobs, progress=progress)
     # Minutes of work are shown before anything that a full disk could stop.
@@ -67,7 +67,7 @@ def _in_words(found: "Reproduction") -> Iterator[str]:
     yield from (f"{label}: {value}" for label, value in found.facts.items())
 
 
-def _aligned(grid: "Grid") -> Iterator[str]:
+def _aligned(grid: "TextTable") -> Iterator[str]:
     rows = [["", "", *grid.columns]]
     for label, cells in grid.rows.items():
         for index, line in enumerate(grid.lines):

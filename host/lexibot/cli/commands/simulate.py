@@ -19,13 +19,13 @@ def command(
 ) -> None:
     """Play many runs in the compiled simulator. GAME is lexicon, oneway or FILE.toml."""
     from lexibot.cli.progress import progress_bar
-    from lexibot.csvfile import check_destination
-    from lexibot.experiment_file import DEFAULT_RUNS, checked_runs, resolve
+    from lexibot.inputs.toml_file import DEFAULT_RUNS, checked_runs, resolve
+    from lexibot.util.outputs import CSV, Output
 
     game, settings, runs_in_file = resolve(game, options.given(given), typed=True)
     runs = checked_runs(runs, runs_in_file or DEFAULT_RUNS)
     if out:
-        check_destination(out)
+        Output(out, CSV)
     with progress_bar(runs) as progress:
         simulation = lexibot.simulate(game, runs, jobs=jobs, progress=progress, **settings)
     if out:
@@ -37,7 +37,7 @@ def command(
 
 
 def _in_words(summary: dict[str, Any]) -> str:
-    from lexibot.phrases import counted, share
+    from lexibot.util.text import counted, share
 
     low, high = summary["success_interval"]
     lines = [

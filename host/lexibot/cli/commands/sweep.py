@@ -24,8 +24,8 @@ def command(file: str, as_json: bool, **given: Any) -> None:
     """
     from lexibot.cli.progress import progress_bar
     from lexibot.cli.sweep_display import in_words
-    from lexibot.experiment_file import read_experiment
-    from lexibot.validation import checked_values
+    from lexibot.inputs.toml_file import read_experiment
+    from lexibot.inputs.values import checked_values
 
     own = {name: given.pop(name) for name in ("runs", "store", "out", "jobs", "scheduler")}
     where = options.given_where(given)

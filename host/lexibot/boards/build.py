@@ -1,0 +1,53 @@
+"""Compiles the firmware for a board, as far as its MicroPython accepts."""
+
+from collections.abc import Mapping
+
+from lexibot.util.cross_compiler import cross_compile
+
+VIPER = "lexicore/kernels.py"
+# Machine code takes several times the heap of bytecode, so only the hottest methods get it.
+NATIVE = {
+    "lexicore/learner.py": ("step",),
+    "lexicore/wire/line.py": ("feed",),
+    "lexicore/rules/oneway/q.py": ("choose", "learn"),
+    "lexicore/table.py": ("approach", "best_in_row", "row_maximum"),
+}
+# By their number in sys.implementation._mpy; "" where mpy-cross has no emitter
+ARCHITECTURES = (
+    *("", "x86", "x64", "", "armv6m", "armv7m", "armv7em", "armv7emsp", "armv7emdp"),
+    *("xtensa", "xtensawin", "rv32imc"),
+)
+
+
+def compiled(sources: Mapping[str, bytes], mpy: int) -> dict[str, bytes]:
+    """The files for a board with this `sys.implementation._mpy`.
+
+    Files outside our packages stay source: main.py must, and a user's rules and program then
+    outlive an upgrade of MicroPython.
+    """
+    files = {}
+    for path, source in sources.items():
+        code = _module(path, source, mpy) if "/" in path else None
+        files[path.removesuffix(".py") + ".mpy" if code else path] = code or source
+    return files
+
+
+def _module(path: str, source: bytes, mpy: int) -> bytes | None:
+    version, sub_version, number = mpy & 0xFF, mpy >> 8 & 3, mpy >> 10 & 15
+    architecture = dict(enumerate(ARCHITECTURES)).get(number)
+    if architecture and (path == VIPER or path in NATIVE):
+        code = cross_compile(path, _with_emitters(path, source), f"-march={architecture}")
+        if (code[1], code[2] & 3) == (version, sub_version):
+            return code
+    code = cross_compile(path, source)
+    return code if code[1] == version else None
+
+
+def _with_emitters(path: str, source: bytes) -> bytes:
+    if path == VIPER:
+        # Viper takes annotations for machine types, and None is not one.
+        return source.replace(b" -> None:", b":").replace(b"\ndef ", b"\n@micropython.viper\ndef ")
+    for method in NATIVE[path]:
+        start = f"\n    def {method}(".encode()
+        source = source.replace(start, b"\n    @micropython.native" + start)
+    return source

@@ -1,0 +1,254 @@
+"""Putting the firmware on boards, and taking it off again."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lexibot.boards import mpremote
+from lexibot.boards.build import compiled
+from lexibot.boards.constants import folded
+from lexibot.boards.firmware import current_build, firmware_sources, without_radio
+from lexibot.boards.install_plan import PROGRAM, Changes, installation, restoration
+from lexibot.boards.inventory import look_at
+from lexibot.boards.names import check_name, new_name
+from lexibot.boards.programs import read_program
+from lexibot.boards.radio_setup import RadioSetup, confirm_radio
+from lexibot.errors import BadInput, LexibotError
+from lexibot.links import LinkLost
+from lexibot.links.connection import RobotFailed
+from lexibot.links.discovery import describe
+from lexibot.links.ports import Port, attached_ports, named_ports
+from lexibot.links.serial import SerialLink
+from lexibot.rules.lookup import user_rule
+from lexibot.util.threads import at_once
+
+OLDEST_MICROPYTHON = (1, 20)
+START_SECONDS = 20.0
+
+
+@dataclass
+class Flashed:
+    """What `flash` or `restore` did to one board."""
+
+    port: str
+    name: str | None = None
+    kind: str | None = None
+    micropython: str | None = None
+    build: str | None = None  # as the running firmware gave it
+    changed: bool = False
+    backed_up: list[str] = field(default_factory=list)  # the user's files, now in the backup
+    restored: list[str] = field(default_factory=list)
+    skipped: str | None = None  # why the board was left alone
+    error: str | None = None
+
+
+class FlashFailed(LexibotError):
+    """Some boards failed. The others were finished."""
+
+    def __init__(self, boards: list[Flashed]) -> None:
+        first, *more = [board.error for board in boards if board.error]
+        super().__init__(f"{first} ({len(more)} more failed)" if more else first)
+        self.boards = boards
+
+
+def flash(
+    port: str | Iterable[str] = (),
+    *,
+    all: bool = False,
+    name: str | Iterable[str] = (),
+    rule: str | Path | Iterable[str | Path] = (),
+    program: str | Path | None = None,
+    led: int | None = None,
+    radio: RadioSetup | None = None,
+    clean: bool = False,
+) -> list[Flashed]:
+    """Install the firmware on the given ports or, by default, on the attached boards.
+
+    Among several boards, one that runs another program is left alone unless `all` is set. A board
+    keeps its name, and unless `clean` is set the rules, program and set-up of earlier flashes.
+    """
+    names = [name] if isinstance(name, str) else list(name)
+    for given in names:
+        check_name(given)
+    sources = _sources([rule] if isinstance(rule, str | Path) else rule, program)
+    if led is not None and led not in range(100):
+        raise BadInput("led must be a GPIO number from 0 to 99")
+    settings: dict[str, Any] = {} if led is None else {"led": led}
+    if radio:
+        settings["radio"], needed = radio.prepare()
+        sources = needed | sources
+
+    jobs = _choose(port, all)
+    _check_names(names, jobs)
+    _attempt(lambda job: job.survey(PROGRAM, *(path for path in sources if "/" not in path)), jobs)
+    _assign_names(names, [job for job in jobs if not job.result.skipped])
+    _attempt(lambda job: job.install(sources, settings, clean), jobs)
+    return _results(jobs)
+
+
+def restore(port: str | Iterable[str] = (), *, all: bool = False) -> list[Flashed]:
+    """Remove the firmware, and put back the files that it replaced. Name and tables stay."""
+    jobs = _choose(port, all)
+    _attempt(_Job.survey, jobs)
+    _attempt(_Job.restore, jobs)
+    return _results(jobs)
+
+
+class _Job:
+    """The work on one board."""
+
+    board: mpremote.Survey
+
+    def __init__(self, port: Port) -> None:
+        self.port = port
+        self.result = Flashed(port.device, kind=port.kind.name)
+        if not port.writable and port.named:
+            raise BadInput(port.hindrance)
+        if not port.writable:
+            self.result.skipped = port.hindrance
+
+    def survey(self, *names: str) -> None:
+        SerialLink(self.port.device).close()  # says better than mpremote why a port will not open
+        try:
+            self.board = mpremote.survey(self.port.device, names)
+        except mpremote.NoPrompt as error:
+            raise LexibotError(f"{error}; {self.port.steps}") from None
+        self.result.name = self.board.config.get("name") or None
+        self.result.kind = self.board.machine
+        self.result.micropython = self.board.micropython
+
+    def install(self, sources: dict[str, bytes], settings: dict[str, Any], clean: bool) -> None:
+        board, result = self.board, self.result
+        if board.version < OLDEST_MICROPYTHON:
+            self.restart()
+            raise LexibotError(f"MicroPython {board.micropython} is too old; {self.port.steps}")
+        kept = {} if clean else board.config
+        config = {**kept, **settings, "name": result.name, "build": current_build()}
+        if not config.get("radio"):
+            sources = without_radio(sources)
+        changes = installation(board, compiled(sources, board.mpy), config, clean=clean)
+        self.apply(changes)
+        result.backed_up = changes.moved
+        self.port.remember()
+        self.confirm()
+
+    def restore(self) -> None:
+        if self.board.written or self.board.backups:
+            changes = restoration(self.board)
+            self.apply(changes)
+            self.result.restored, self.result.backed_up = changes.moved, changes.left
+        self.port.forget()
+        self.restart()
+
+    def apply(self, changes: Changes) -> None:
+        if not changes.calls:
+            return
+        try:
+            mpremote.execute(self.port.device, changes.calls)
+        except mpremote.Refused:
+            with suppress(LexibotError, LinkLost):
+                mpremote.execute(self.port.device, [mpremote.call("tidy")])
+                self.restart()
+            raise
+        self.result.changed = True
+
+    def restart(self) -> None:
+        """A soft reset, since a hard one may bring the board back under another port name."""
+        with closing(SerialLink(self.port.device)) as link:
+            link.revive()
+            link.receive(0.1)  # closing discards what has not been sent
+
+    def confirm(self) -> None:
+        with closing(SerialLink(self.port.device)) as link:
+            link.revives = True
+            link.revive()
+            try:
+                robot = describe(link, START_SECONDS)
+                confirm_radio(link, robot.name)
+            except (LinkLost, RobotFailed):
+                raise LexibotError(
+                    "the firmware was copied, but does not answer;"
+                    f" to see why, run `mpremote connect {link.address}` and press Ctrl-D"
+                ) from None
+        if (robot.name, robot.build) != (self.result.name, current_build()):
+            raise LexibotError(
+                f"it answers as {robot.name}, build {robot.build}; check its boot.py"
+            )
+        self.result.build = robot.build
+        if robot.program and robot.program.problem:
+            raise LexibotError(f"the firmware runs, but not the program: {robot.program.problem}")
+
+
+def _sources(rule_files: Iterable[str | Path], program: str | Path | None) -> dict[str, bytes]:
+    sources = firmware_sources(*(user_rule(path) for path in rule_files))
+    if program is not None:
+        sources[PROGRAM] = read_program(program)
+    return folded(sources)
+
+
+def _choose(devices: str | Iterable[str], everything: bool) -> list[_Job]:
+    named = named_ports(devices)
+    if named and everything:
+        raise BadInput("give --port or --all, not both")
+    jobs = [_Job(port) for port in named or attached_ports()]
+    chosen = [job for job in jobs if not job.result.skipped]
+    if not chosen:
+        hint = f"no board is attached; check that the cable carries data, and {Port('PORT').steps}"
+        raise LexibotError(jobs[0].result.skipped if jobs else hint)
+    if len(chosen) > 1 and not (named or everything):
+        for job, board in zip(chosen, at_once(look_at, (job.port for job in chosen)), strict=True):
+            if board.state == "silent":
+                job.result.skipped = board.advice
+    return jobs
+
+
+def _check_names(names: Sequence[str], jobs: Sequence[_Job]) -> None:
+    if not names:
+        return
+    ports = [job.port for job in jobs if not job.result.skipped]
+    if len(names) != len(ports) or len(set(names)) < len(names):
+        raise BadInput(
+            f"give each board a --name of its own, in the order of --port; there are {len(ports)}"
+        )
+    ours = {Path(port.device).resolve() for port in ports}
+    others = [port for port in attached_ports() if Path(port.device).resolve() not in ours]
+    for other in at_once(look_at, others):
+        if other.name in names:
+            raise BadInput(f"the robot on {other.port} is already named {other.name}")
+
+
+def _assign_names(names: Sequence[str], jobs: Sequence[_Job]) -> None:
+    """Of two boards with one name, as after copying a board's files, the first keeps it."""
+    taken = {job.result.name for job in jobs if job.result.name}
+    seen = set()
+    for place, job in enumerate(jobs):
+        if job.result.error:
+            continue
+        if names:
+            job.result.name = names[place]
+        elif job.result.name is None or job.result.name in seen:
+            job.result.name = new_name(taken)
+        seen.add(job.result.name)
+
+
+def _attempt(step: Callable[[_Job], None], jobs: Iterable[_Job]) -> None:
+    """Take a step on all boards at once. One that fails drops out, and the others go on."""
+
+    def attempt(job: _Job) -> None:
+        try:
+            step(job)
+        except LinkLost as error:
+            job.result.error = str(error)
+        except LexibotError as error:
+            job.result.error = f"the board on {job.port.device}: {error}"
+
+    at_once(attempt, [job for job in jobs if not (job.result.skipped or job.result.error)])
+
+
+def _results(jobs: Iterable[_Job]) -> list[Flashed]:
+    results = [job.result for job in jobs]
+    if any(result.error for result in results):
+        raise FlashFailed(results)
+    return results

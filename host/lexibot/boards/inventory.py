@@ -1,0 +1,111 @@
+"""Which boards are attached, and what is on them."""
+
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from lexibot.boards.firmware import current_build
+from lexibot.boards.mpremote import survey
+from lexibot.errors import LexibotError
+from lexibot.links import LinkLost
+from lexibot.links.connection import Connection, RobotFailed
+from lexibot.links.discovery import GREETING_SECONDS, AtPrompt, describe, greet
+from lexibot.links.ports import Port, attached_ports, named_ports
+from lexibot.links.serial import SerialLink
+from lexibot.util.threads import at_once
+from lexicore.wire.messages import BLINK
+
+State = Literal["ready", "stopped", "blank", "silent", "incompatible", "unavailable", "untouched"]
+
+
+@dataclass(frozen=True)
+class Board:
+    """What could not be learned without disturbing the board is None."""
+
+    port: str
+    kind: str
+    state: State
+    name: str | None = None
+    micropython: str | None = None
+    build: str | None = None
+    current: bool = False  # whether its firmware is this Lexibot's
+    tables: dict[str, Any] | None = None  # those it has saved: game, rule, rows, columns
+    advice: str | None = None
+
+
+def list_boards(port: str | Iterable[str] = ()) -> list[Board]:
+    """The attached boards, or those on the given ports. No running program is interrupted."""
+    return at_once(look_at, named_ports(port) or attached_ports())
+
+
+def identify(name: str, port: str | Iterable[str] = ()) -> Board:
+    """Make a robot blink its LED for five seconds."""
+    boards = list_boards(port)
+    matches = [board for board in boards if board.name == name and board.state != "blank"]
+    if not matches:
+        seen = ", ".join(board.name for board in boards if board.name) or "none"
+        raise LexibotError(f"cannot find the robot {name} (found: {seen})")
+    for board in matches:
+        try:
+            with closing(SerialLink(board.port)) as link:
+                link.revives = True
+                greet(link)
+                Connection(link, GREETING_SECONDS).ask(BLINK)
+        except LinkLost as error:
+            raise LexibotError(f"cannot reach the robot {name}: {error}") from None
+        except RobotFailed:
+            raise LexibotError(
+                f"the robot {name}, on {board.port}, knows of no LED;"
+                f" name its pin: lexibot flash --port {board.port} --led PIN"
+            ) from None
+    return matches[0]
+
+
+def look_at(port: Port) -> Board:
+    board = Board(port.device, port.kind.name, "unavailable")
+    if not port.writable:
+        return replace(board, state="untouched", advice=port.hindrance)
+    try:
+        link = SerialLink(port.device)
+    except LinkLost as error:
+        return replace(board, advice=str(error))
+    try:
+        with closing(link):
+            robot = describe(link, GREETING_SECONDS)
+    except AtPrompt:
+        return _at_prompt(board)
+    except LinkLost:
+        flash = f"`lexibot flash --port {port.device}` backs it up and replaces it"
+        advice = f"{port.device} seems to run another program; {flash}"
+        return replace(board, state="silent", advice=advice)
+    except (LexibotError, RobotFailed) as error:
+        return replace(board, state="incompatible", advice=str(error))
+    port.remember()
+    board = replace(board, kind=robot.machine or board.kind, micropython=robot.micropython)
+    board = _judged(
+        replace(board, state="ready", name=robot.name, tables=robot.tables), robot.build
+    )
+    if robot.program and robot.program.problem:
+        return replace(board, advice=f"the program of {robot.name}: {robot.program.problem}")
+    if problem := robot.radio.get("problem"):
+        return replace(board, advice=f"the radio of {robot.name}: {problem}")
+    return board
+
+
+def _at_prompt(board: Board) -> Board:
+    board = replace(board, state="blank")
+    build = None
+    with suppress(LexibotError):
+        found = survey(board.port, reset=False)
+        board = replace(board, kind=found.machine, micropython=found.micropython)
+        board = replace(board, name=found.config.get("name"))
+        if found.files.get("main.py") in found.written.get("main.py", ()):
+            board, build = replace(board, state="stopped"), found.config.get("build")
+    return _judged(board, build)
+
+
+def _judged(board: Board, build: str | None) -> Board:
+    current = build == current_build()
+    advice = None if current else f"run `lexibot flash --port {board.port}`"
+    return replace(board, build=build or None, current=current, advice=advice)

@@ -1,0 +1,139 @@
+"""What `flash` puts on a board for its radio, and how it checks the result."""
+
+import json
+import os
+import time
+import warnings
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lexibot.boards.programs import read_program
+from lexibot.errors import BadInput, LexibotError, Notice
+from lexibot.inputs.prepare import prepare
+from lexibot.links import Link
+from lexibot.links.connection import Connection
+from lexibot.links.discovery import GREETING_SECONDS
+from lexibot.radio import udp
+from lexibot.radio.keys import enlist, team_path
+from lexibot.settings.games import Lexicon
+
+PASSWORD_VARIABLE = "LEXIBOT_WIFI_PASSWORD"
+DRIVER_MODULE = "user_radio"
+DEFAULT_CHANNEL = 1
+JOIN_SECONDS = 15.0
+MAX_NAMES_BYTES = 3000  # `listen` reads up to 4 KB from a robot
+
+
+@dataclass(frozen=True, kw_only=True)
+class RadioSetup:
+    """Give one of `wifi`, `espnow` and `driver`."""
+
+    wifi: str | None = None  # the network's name
+    password: str | None = field(default=None, repr=False)  # or $LEXIBOT_WIFI_PASSWORD
+    espnow: bool = False
+    driver: str | Path | None = None  # a file of your own, holding a class named Radio
+    channel: int | None = None  # of ESP-NOW, or of your radio
+    gateway: bool = False  # the board stays on the cable, and lends the host its radio
+    team: str | None = None
+    hostless: Lexicon | None = None  # the game to play with no host
+
+    def __post_init__(self) -> None:
+        if [self.wifi is not None, self.espnow, self.driver is not None].count(True) != 1:
+            raise BadInput("choose one radio: --wifi NETWORK, --espnow or --radio-driver FILE")
+        if self.wifi is not None and (self.gateway or self.channel is not None):
+            raise BadInput("Wi-Fi needs no --gateway or --channel; they go with --espnow")
+        if self.espnow and self.channel is not None and not 1 <= self.channel <= 13:
+            raise BadInput(f"ESP-NOW's channel must be from 1 to 13, not {self.channel}")
+        if self.gateway and (self.hostless or self.team):
+            raise BadInput("a gateway serves any team and does not play; drop --team or --hostless")
+        team_path(self.team)
+
+    def prepare(self) -> tuple[dict[str, Any], dict[str, bytes]]:
+        """The board's radio settings, which hold secrets, and the files that they need."""
+        settings: dict[str, Any] = {
+            "module": "lexiboard.radio.esp_now" if self.espnow else DRIVER_MODULE,
+            "channel": DEFAULT_CHANNEL if self.channel is None else self.channel,
+        }
+        if self.wifi is not None:
+            settings = _wifi(self.wifi, self.password)
+        sources = {f"{DRIVER_MODULE}.py": read_program(self.driver)} if self.driver else {}
+        if self.gateway:
+            return settings | {"gateway": True}, sources
+        if self.hostless:
+            settings["hostless"], with_rule = _game(self.hostless)
+            sources |= with_rule
+        settings["key"] = enlist(self.team, "gateway" if self.wifi is None else "udp")
+        return settings, sources
+
+
+def read_password(path: str | Path) -> str:
+    """The file's first line."""
+    try:
+        with Path(path).open(encoding="utf-8-sig") as file:
+            return file.readline(256).rstrip("\n")
+    except OSError as error:  # not the path: it may be the password itself, given by mistake
+        raise BadInput(f"cannot read the Wi-Fi password's file: {error.strerror}") from None
+    except UnicodeError:
+        raise BadInput("the Wi-Fi password's file is not UTF-8 text; save it as UTF-8") from None
+
+
+def confirm_radio(link: Link, name: str) -> None:
+    """Ask a freshly flashed board whether its radio, if it has one, works."""
+    connection = Connection(link, GREETING_SECONDS)
+    deadline = time.monotonic() + JOIN_SECONDS
+    while problem := (radio := connection.describe().get("radio", {})).get("problem"):
+        if not radio["started"]:
+            raise LexibotError(
+                f"its radio does not start ({problem}); Wi-Fi needs a Pico W or an ESP32, ESP-NOW"
+                " an ESP32, and `lexibot flash --clean` takes the radio off"
+            )
+        if time.monotonic() >= deadline:
+            advice = "if that is in range, check its name and password, and that it has 2.4 GHz"
+            warnings.warn(f"{name} is flashed, but {problem}; {advice}", Notice, stacklevel=2)
+            return
+        time.sleep(0.25)
+
+
+def _wifi(network: str, password: str | None) -> dict[str, Any]:
+    if not 0 < len(network.encode()) <= 32:
+        raise BadInput("a Wi-Fi network's name takes 1 to 32 bytes")
+    if password is None:
+        password = os.environ.get(PASSWORD_VARIABLE)
+    if password is None:
+        raise BadInput(
+            f"give the Wi-Fi password with --password-file FILE or ${PASSWORD_VARIABLE};"
+            " for an open network, leave it empty"
+        )
+    if password and not (8 <= len(password.encode()) <= 64 and password.isprintable()):
+        raise BadInput("a Wi-Fi password takes 8 to 64 printable characters, or none")
+    return {
+        "module": "lexiboard.radio.udp",
+        "wifi": network,
+        "password": password,
+        "bind": ["0.0.0.0", udp.PORT],
+        "everyone": [[udp.BROADCAST, udp.PORT]],
+    }
+
+
+def _game(settings: Lexicon) -> tuple[dict[str, Any], dict[str, bytes]]:
+    hosted = ("seed", "robots", "max_rounds", "patience", "noise", "learning", "start_from")
+    for name in (*hosted, "topology", "random_pairs", "newcomers", "committed"):
+        if getattr(settings, name) != getattr(Lexicon(), name):
+            raise BadInput(f"{name} needs a host, so robots without one cannot be given it")
+    experiment = prepare(settings, {})
+    player = experiment.build().agents()[0]
+    meanings, signals = experiment.shapes[0]
+    assert isinstance(experiment.settings, Lexicon)
+    names = list(experiment.settings.meaning_names)
+    if len(json.dumps(names)) > MAX_NAMES_BYTES:
+        raise BadInput("the meanings' names are too long for a robot; shorten them")
+    game = {
+        "rule": experiment.rule.wire_name,
+        "meanings": meanings,
+        "signals": signals,
+        "names": names,
+        "integers": {name: getattr(player, name) for name in (*player.PARAMETERS, "pointing")},
+    }
+    rule = experiment.rule
+    return game, {f"{rule.wire_name}.py": rule.source.encode()} if rule.source else {}

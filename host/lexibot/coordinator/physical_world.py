@@ -1,0 +1,133 @@
+"""Connects a run to a world outside Lexibot, in which a move is never made twice."""
+
+from collections import deque
+from struct import unpack
+
+from lexibot.coordinator.seat import Seat
+from lexibot.coordinator.team import Team
+from lexibot.errors import BadInput
+from lexibot.games.experiment import Experiment
+from lexibot.runlog.rows import FaultKind, OnFault
+from lexibot.runlog.writer import LogWriter
+from lexibot.worlds.live import LiveWorld, Observation, Source
+from lexibot.worlds.outside import SENSORS, OutsideWorld
+from lexicore.endings import ABANDONED
+from lexicore.games.oneway import OnewayGame
+from lexicore.wire import messages as m
+
+
+def reach_world(experiment: Experiment, team: Team, log: LogWriter, on_fault: OnFault) -> None:
+    """Give the game's world its source, unless it is a table."""
+    world, game = experiment.world, team.game
+    if not isinstance(world, OutsideWorld):
+        return
+    assert isinstance(game, OnewayGame) and isinstance(game.world, LiveWorld)  # noqa: PT018
+    sender, receiver = team.seats
+    if world.origin == SENSORS:
+        source: Source = _Driven(_Sensors(sender, world.states), receiver)
+    else:
+        source = (
+            _Driven(world.source(), receiver) if world.source().moves_receiver else world.source()
+        )
+    # In a world that is not physical, an interrupted trial is played again from its seed.
+    physical = isinstance(source, _Driven) or world.source().physical
+    game.world.source = _Journalled(source, log, on_fault) if physical else source
+
+
+class _Sensors:
+    """The world as the sender's program reports it. Looking twice does no harm."""
+
+    def __init__(self, sender: Seat, states: int) -> None:
+        _require_hook(sender, "sender", "sense")
+        self._sender = sender
+        self._states = states
+
+    def begin(self, seed: int) -> Observation:
+        _prepare_trial(self._sender)
+        return self._sense()
+
+    def move(self, action: int) -> Observation:
+        return self._sense()
+
+    def _sense(self) -> Observation:
+        seat = self._sender
+        state, reward = unpack(
+            "<2h", seat.persist(lambda: seat.connection.ask(m.SENSE, bytes((self._states,))))
+        )
+        return state, reward
+
+
+class _Driven:
+    """The receiver's program makes each move, and then the observer says where it led."""
+
+    def __init__(self, observer: Source, receiver: Seat) -> None:
+        _require_hook(receiver, "receiver", "perform")
+        self._observer = observer
+        self._receiver = receiver
+
+    def begin(self, seed: int) -> Observation:
+        _prepare_trial(self._receiver)
+        return self._observer.begin(seed)
+
+    def move(self, action: int) -> Observation:
+        seat = self._receiver
+        asked = False
+
+        def perform() -> bool:
+            """A repeated frame is answered from memory, which a restored robot has lost."""
+            nonlocal asked
+            if asked:
+                return False
+            asked = True
+            seat.connection.ask(m.PERFORM, bytes((action,)))
+            return True
+
+        if seat.persist(perform):
+            return self._observer.move(action)
+        seat.fault(FaultKind.ABANDONED, f"it may or may not have performed action {action}")
+        return ABANDONED, 0
+
+
+class _Journalled:
+    """Notes each move in the log before it is made.
+
+    A resumed run takes the robots through the noted steps without moving anything, and abandons
+    the trial at the last.
+    """
+
+    def __init__(self, source: Source, log: LogWriter, on_fault: OnFault) -> None:
+        self._source = source
+        self._log = log
+        self._on_fault = on_fault
+        noted = log.noted_steps() if log.begun else []
+        self._to_replay = deque([*noted, (ABANDONED, 0)] if noted else [])
+        self._seen: Observation = (0, 0)
+
+    def begin(self, seed: int) -> Observation:
+        self._seen = self._to_replay.popleft() if self._to_replay else self._source.begin(seed)
+        return self._seen
+
+    def move(self, action: int) -> Observation:
+        if len(self._to_replay) == 1:
+            self._on_fault(
+                "", FaultKind.ABANDONED, f"the run stopped while action {action} was under way"
+            )
+        if self._to_replay:
+            return self._to_replay.popleft()
+        self._log.note_step(*self._seen)
+        self._seen = self._source.move(action)
+        return self._seen
+
+
+def _prepare_trial(seat: Seat) -> None:
+    if "start_trial" in seat.program.hooks:
+        seat.persist(lambda: seat.connection.ask(m.START_TRIAL))
+
+
+def _require_hook(seat: Seat, role: str, hook: str) -> None:
+    if hook not in seat.program.hooks:
+        cause = seat.program.problem or f"it has no program that defines {hook}()"
+        raise BadInput(
+            f"the robot {seat.name} cannot be this world's {role}: {cause}; install a program with"
+            " `lexibot flash --program FILE`, or try one with --on micropython --program FILE"
+        )

@@ -1,0 +1,179 @@
+"""Starting a run on robots, and resuming one."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from lexibot.benches import Bench
+from lexibot.benches.choice import open_bench
+from lexibot.coordinator.conductor import conduct
+from lexibot.coordinator.watcher import Watcher
+from lexibot.errors import BadInput
+from lexibot.games.experiment import Experiment
+from lexibot.inputs.prepare import prepare
+from lexibot.inputs.toml_file import resolve
+from lexibot.inputs.values import checked
+from lexibot.measures.outcome import Outcome
+from lexibot.runlog.reader import RunLog
+from lexibot.runlog.writer import LogWriter, unused_path
+from lexibot.settings.games import Settings
+from lexibot.settings.where import Where, split_options
+from lexibot.util import trust
+from lexibot.worlds import reattach
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Run(Outcome):
+    """A finished run. All else about it is in its log: `RunLog(run.log)`."""
+
+    log: Path
+
+    @property
+    def tables(self) -> "list[NDArray[np.int16]]":
+        """Each robot's final table, with 1.0 = 32767."""
+        with RunLog(self.log) as log:
+            return log.tables()
+
+    def summary(self) -> dict[str, Any]:
+        return {**super().summary(), "log": str(self.log)}
+
+
+def run(
+    game: str | Path | Settings,
+    *,
+    log: str | Path | None = None,
+    bench: Bench | None = None,
+    watcher: Watcher | None = None,
+    **options: Any,
+) -> Run:
+    """Play one run over the wire protocol, and log it: by default in a new file under runs/.
+
+    `game` may be an experiment file, which `options` override.
+    `options` are the game's settings, and the fields of `Where`, such as `on` and `port`.
+    Pass a `bench` to reach robots in a way of your own.
+    """
+    with seated(game, options, bench) as (experiment, where, bench):
+        return run_on(bench, experiment, where, Path(log or unused_path(experiment)), watcher)
+
+
+def run_on(
+    bench: Bench, experiment: Experiment, where: Where, log: Path, watcher: Watcher | None = None
+) -> Run:
+    with closing(LogWriter.create(log)) as writer:
+        outcome = conduct(experiment, where, bench, writer, watcher or Watcher())
+    return Run(**vars(outcome), log=log)
+
+
+def resume(
+    log: str | Path,
+    *,
+    bench: Bench | None = None,
+    watcher: Watcher | None = None,
+    world: Any = None,
+    **where: Any,
+) -> Run:
+    """Continue a run from its last logged round, on the same robots unless `where` differs.
+
+    A run whose world was an object needs it again, as `world`.
+    """
+    with closing(LogWriter.reopen(Path(log))) as writer:
+        with RunLog(log) as stored:
+            experiment, outcome = stored.experiment, stored.outcome
+            place = where_again(stored.where, [member.name for member in stored.robots], where)
+        if outcome is None:
+            reattach(experiment.world, world)
+            with reopened(place, where, bench) as bench:
+                check_team(bench, experiment.settings)
+                outcome = conduct(experiment, place, bench, writer, watcher or Watcher())
+    return Run(**vars(outcome), log=Path(log))
+
+
+def where_again(before: Where, names: Sequence[str], changes: Mapping[str, Any]) -> Where:
+    """Boards are sought by name, since their ports may have changed in the meantime."""
+    changed, others = split_options(changes)
+    if others:
+        raise BadInput(f"a resumed run keeps its settings, so {next(iter(others))} cannot be given")
+    # A team, an address or a program is kept only while the robots are reached in the same way.
+    same_way = changed.get("on", before.on) == before.on and before.on in ("radio", "micropython")
+    moved = "port" in changed or (changed.keys() & {"on", "robot"} and not same_way)
+    kept = Where(wait=before.wait) if moved else before
+    place = msgspec.structs.replace(kept, **changed)
+    if _flashed(before) and _flashed(place) and not changed.keys() & {"port", "robot"}:
+        return msgspec.structs.replace(place, robot=tuple(names))  # each keeps its role
+    return place
+
+
+def _flashed(where: Where) -> bool:
+    return bool(where.port or where.robot) or where.on in ("boards", "radio")
+
+
+@contextmanager
+def opened(where: Where, bench: Bench | None) -> Iterator[Bench]:
+    if bench:
+        yield bench
+    else:
+        with closing(open_bench(where)) as ours:
+            for option in _reaches(where):
+                trust.remember(option)
+            yield ours
+
+
+def reopened(
+    where: Where, changes: Mapping[str, Any], bench: Bench | None
+) -> AbstractContextManager[Bench]:
+    """Like `opened`, for a `where` that is, but for the user's `changes`, from anyone's log."""
+    given = _reaches(Where(**split_options(changes)[0]))
+    for option in () if bench else _reaches(where):
+        if option not in given and not trust.knows(option):
+            raise BadInput(
+                f"this run was started with {option}, which you have not used on this computer;"
+                " give that again if you trust it, or choose the robots with --on"
+            )
+    return opened(where, bench)
+
+
+def _reaches(where: Where) -> list[str]:
+    """The options that make a bench run a file, open a device or call an address."""
+    named = [
+        ("program", where.program and str(Path(where.program).absolute())),
+        ("gateway", where.gateway),
+        *(("port", port) for port in where.port),
+        *(("address", address) for address in where.address),
+    ]
+    return [f"--{option} {shlex.quote(value)}" for option, value in named if value]
+
+
+@contextmanager
+def seated(
+    game: str | Path | Settings, options: Mapping[str, Any], bench: Bench | None
+) -> Iterator[tuple[Experiment, Where, Bench]]:
+    """Check the settings, then open the bench. Its robots set the team's size, unless given."""
+    where_fields, settings = split_options(options)
+    where = Where(**where_fields)
+    game, settings, _ = resolve(game, settings)
+    checked(game, settings)
+    with opened(where, bench) as bench:
+        present = bench.present()
+        if present and len(present) > 1 and game == "lexicon":
+            settings.setdefault("robots", len(present))
+        experiment = prepare(game, settings)
+        check_team(bench, experiment.settings)
+        yield experiment, where, bench
+
+
+def check_team(bench: Bench, settings: Settings) -> None:
+    present = bench.present()
+    if present is not None and len(present) != settings.robots:
+        raise BadInput(
+            f"this run of {settings.game} takes {settings.robots} robots, and there are"
+            f" {len(present)}: {', '.join(present)}; choose them with --robot or --port"
+        )

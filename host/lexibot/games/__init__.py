@@ -1,0 +1,1 @@
+"""The games as the host sees them: a file each, and the experiment that names a run."""

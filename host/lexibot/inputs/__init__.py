@@ -1,0 +1,1 @@
+"""Turns what a user gave into an experiment."""

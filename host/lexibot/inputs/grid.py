@@ -1,0 +1,130 @@
+"""A grid of settings: every combination of the values that each may take."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from lexibot.errors import BadInput
+from lexibot.inputs.values import checked_values, declared
+from lexibot.rules import CODINGS
+from lexibot.rules.lookup import find_rule
+from lexibot.settings.fields import plain, spelled
+from lexibot.worlds import SIZED
+from lexibot.worlds.outside import SENSORS
+
+MAX_CELLS = 10_000
+OWN = "parameters."  # before the name of a rule's own parameter
+
+Choices = dict[str, list[Any]]
+
+
+@dataclass(frozen=True)
+class Grid:
+    game: str
+    choices: Choices
+
+    @classmethod
+    def of(cls, game: str, values: Mapping[str, Any]) -> "Grid":
+        """Check each value on its own. A list makes an axis."""
+        choices: Choices = {}
+        for key, value in values.items():
+            name = declared(game, key).name
+            if name in choices:
+                raise BadInput(f"{spelled(name)} is given twice, with - and with _; keep one")
+            if name == "parameters" and isinstance(value, Mapping):
+                choices |= {OWN + own: _choices(game, OWN + own, v) for own, v in value.items()}
+            elif value is not None:
+                choices[name] = _choices(game, name, value)
+        if len(choices.get("seed", ())) > 1:
+            raise BadInput("seed cannot be a list: give the first seed, and runs to count from it")
+        return cls(game, choices)
+
+    @property
+    def axes(self) -> list[str]:
+        return [name for name, values in self.choices.items() if len(values) > 1]
+
+    def overridden(self, values: Mapping[str, Any]) -> "Grid":
+        """A rule or world that is replaced takes with it the settings that only it used."""
+        changes = Grid.of(self.game, values).choices
+        changed = Grid(self.game, self.choices | changes)
+        orphans = {
+            name
+            for name in self.choices.keys() - changes.keys()
+            if _owner(name) in changes and self._users(name) and not changed._users(name)
+        }
+        return Grid(self.game, {n: v for n, v in changed.choices.items() if n not in orphans})
+
+    def cells(self) -> Iterator[dict[str, Any]]:
+        """The settings of each cell. A rule or a world is crossed only with those that it uses."""
+        parts = self._parts()
+        count = sum(math.prod(map(len, part.values())) for part in parts)
+        if count > MAX_CELLS:
+            raise BadInput(
+                f"the grid has {count:,} cells, and the most is {MAX_CELLS:,}; shorten its lists"
+            )
+        for part in parts:
+            for values in itertools.product(*part.values()):
+                yield _nested(dict(zip(part, values, strict=True)))
+
+    def _parts(self) -> list[Choices]:
+        """A plain grid for each rule and world. A setting that none uses stays, to be refused."""
+        owners = [owner for owner in ("rule", "world") if len(self.choices.get(owner, ())) > 1]
+        users = {name: self._users(name) for name in self.choices if _owner(name) in owners}
+        parts = []
+        for values in itertools.product(*(self.choices[owner] for owner in owners)):
+            chosen = {owner: [value] for owner, value in zip(owners, values, strict=True)}
+            unused = {n for n, some in users.items() if some and chosen[_owner(n)][0] not in some}
+            parts.append({n: v for n, v in (self.choices | chosen).items() if n not in unused})
+        return parts
+
+    def _users(self, name: str) -> list[str]:
+        """The grid's rules, or worlds, that use this setting."""
+        owner = _owner(name)
+        candidates = self.choices.get(owner, [declared(self.game, owner).default])
+        if owner == "world":
+            return [world for world in candidates if world in (*SIZED, SENSORS)]
+        own = name.removeprefix(OWN)
+        return [rule for rule in candidates if own in find_rule(self.game, rule).load().PARAMETERS]
+
+
+def _owner(name: str) -> str:
+    """The setting that decides whether this one applies; "" if it always does."""
+    if name in CODINGS or name.startswith(OWN):
+        return "rule"
+    return "world" if name == "states" else ""
+
+
+def _nested(flat: Mapping[str, Any]) -> dict[str, Any]:
+    own = {name.removeprefix(OWN): value for name, value in flat.items() if name.startswith(OWN)}
+    others = {name: value for name, value in flat.items() if not name.startswith(OWN)}
+    return others | {"parameters": own} if own else others
+
+
+def _choices(game: str, name: str, value: Any) -> list[Any]:
+    value = plain(value)
+    several = isinstance(value, list | range) and not _is_one_value(name, value)
+    values = list(value[: MAX_CELLS + 1]) if several else [value]
+    if not 1 <= len(values) <= MAX_CELLS:
+        raise BadInput(f"the list of {spelled(name)} must hold 1 to {MAX_CELLS:,} values")
+    distinct = {}
+    for item in values:
+        checked = checked_values(game, _nested({name: item}))
+        if name == "meanings":
+            item = checked.get("meaning_names", checked[name])
+        elif name in checked:
+            item = checked[name]
+        distinct[repr(item)] = item
+    return list(distinct.values())
+
+
+def _is_one_value(name: str, values: Any) -> bool:
+    """["cat", "dog"] is one value of `meanings`, where [2, 3] is two. So are pairs of robots."""
+    if name == "topology":
+        return bool(values) and all(
+            isinstance(pair, list) and not any(isinstance(end, list) for end in pair)
+            for pair in values
+        )
+    names = all(isinstance(item, str) for item in values)
+    return names and (name == "meaning_names" or (name == "meanings" and len(values) > 0))

@@ -1,0 +1,69 @@
+"""Checks values against their declarations, and words what is wrong for whoever typed them."""
+
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Any
+
+import msgspec
+
+from lexibot.errors import BadInput
+from lexibot.settings.fields import Declared, declarations, plain, spelled, unknown
+from lexibot.settings.games import GAMES, GameSettings, Settings
+from lexibot.worlds.topology import pairs_of
+
+MAX_NAME = 40
+
+
+def settings_class(game: str) -> type[Settings]:
+    if game not in GAMES:
+        raise BadInput(f"the game must be {' or '.join(GAMES)}, not {game!r}")
+    return GAMES[game]
+
+
+def declared(game: str, name: str) -> Declared:
+    """One of the game's settings, spelled with - or _."""
+    fields = declarations(settings_class(game))
+    key = name.replace("-", "_")
+    if key in fields:
+        return fields[key]
+    for other, struct in GAMES.items():
+        if key in declarations(struct):
+            raise BadInput(f"{spelled(key)} is a setting of the game {other}, not of {game}")
+    raise unknown(f"a setting of {game}", name, map(spelled, fields))
+
+
+def checked_values(game: str, values: Mapping[str, Any], *, typed: bool = False) -> dict[str, Any]:
+    """The values that are given, each of the right type and within its range."""
+    given = {
+        declared(game, name).name: value for name, value in values.items() if value is not None
+    }
+    if not isinstance(world := given.get("world", ""), str | PurePath):  # a user's object
+        given["world"] = f"object:{type(getattr(world, 'unwrapped', world)).__name__}"
+    if not isinstance(graph := given.get("topology", ""), str | PurePath):
+        given["topology"] = pairs_of(graph)
+    if names := _meaning_names(plain(given.get("meanings"))):
+        given |= {"meanings": len(names), "meaning_names": names}
+    return {name: declared(game, name).check(value, typed=typed) for name, value in given.items()}
+
+
+def _meaning_names(meanings: Any) -> list[str] | None:
+    """`meanings` may name them in place of counting them."""
+    if isinstance(meanings, str) and "," in meanings:
+        meanings = [name.strip() for name in meanings.removesuffix(",").split(",")]
+    if not isinstance(meanings, list) or not all(isinstance(m, str) for m in meanings):
+        return None
+    for name in meanings:
+        if not (0 < len(name) <= MAX_NAME and name.isprintable()):
+            raise BadInput(
+                f"a meaning's name takes 1 to {MAX_NAME} printable characters, not {name!r}"
+            )
+        if meanings.count(name) > 1:
+            raise BadInput(f"two meanings are named {name!r}")
+    return list(meanings)
+
+
+def checked(game: str | Settings, values: Mapping[str, Any]) -> Settings:
+    if isinstance(game, GameSettings):
+        base = checked_values(game.game, msgspec.structs.asdict(game))
+        return type(game)(**base | checked_values(game.game, values))
+    return settings_class(game)(**checked_values(game, values))

@@ -1,0 +1,1 @@
+"""What is measured of a run, and the statistics of many runs."""

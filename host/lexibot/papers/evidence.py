@@ -1,0 +1,86 @@
+"""Estimates with their 95% intervals, and the claims that they decide."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexibot.measures.statistics import Z, median_interval, share_interval
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def share(happened: NDArray[np.bool_]) -> Estimate:
+    """In % of the runs."""
+    low, high = share_interval(int(happened.sum()), len(happened))
+    return Estimate(100 * int(happened.sum()) / len(happened), 100 * low, 100 * high)
+
+
+def median(values: NDArray[Any]) -> Estimate | None:
+    if len(values) < 6:  # even their whole range would be less than a 95% interval
+        return None
+    return Estimate(float(np.median(values)), *median_interval(np.sort(values)))
+
+
+def lead(first: NDArray[Any], second: NDArray[Any]) -> Estimate:
+    """By how many points the first shares exceed the second. The last axis runs over seeds.
+
+    All cells play the same seeds, so the seed is the unit that is independent.
+    """
+    ahead, behind = (100 * np.atleast_2d(cells).mean(axis=0) for cells in (first, second))
+    # One invented seed at each extreme, or a few runs that agree would look like certainty.
+    padded = np.append(ahead - behind, [-100, 100])
+    half = Z * padded.std() / np.sqrt(len(padded))
+    value = float(np.mean(ahead - behind))
+    return Estimate(value, float(padded.mean() - half), float(padded.mean() + half))
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a paper says, and the measurement that must exceed `bar` if it is so."""
+
+    statement: str
+    test: str
+    measured: Estimate
+    bar: float
+    unit: str
+    note: str = ""
+    chose_reading: bool = False  # our reading was picked to fit it, so holding proves little
+
+    @property
+    def verdict(self) -> Literal["holds", "fails", "undecided"]:
+        """Undecided while the interval reaches across the bar."""
+        if self.measured.low > self.bar:
+            return "holds"
+        return "fails" if self.measured.high <= self.bar else "undecided"
+
+    @property
+    def evidence(self) -> str:
+        value, low, high = self.measured
+        return (
+            f"{value:.1f}{self.unit} (95% interval {low:.1f} to {high:.1f});"
+            f" must exceed {self.bar:g}{self.unit}"
+        )
+
+    @property
+    def remarks(self) -> str:
+        circular = "Used to choose our reading, so this is no independent check."
+        return f"{circular if self.chose_reading else ''} {self.note}".strip()
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            **vars(self),
+            "measured": self.measured._asdict(),
+            "unit": self.unit.strip(),
+            "verdict": self.verdict,
+            "holds": self.verdict == "holds",
+        }
+
+
+def in_most_runs(statement: str, test: str, happened: NDArray[np.bool_], note: str = "") -> Claim:
+    return Claim(statement, f"Runs in which {test}", share(happened), 50, "%", note)

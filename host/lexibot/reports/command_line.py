@@ -1,0 +1,71 @@
+"""The command line that plays a run again."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from lexibot.games.experiment import Experiment
+from lexibot.settings.fields import declarations, spelled
+from lexibot.settings.games import Lexicon, Oneway
+from lexibot.worlds import SIZED
+from lexibot.worlds.outside import OBJECT, SENSORS, OutsideWorld
+from lexibot.worlds.topology import SHAPES
+
+_ALWAYS_NAMED = ("seed", "rule", "robots", "meanings", "trials")
+
+
+def repeat_command(experiment: Experiment, log: Path) -> str:
+    """For a POSIX shell. Lesser settings are left out while they have their defaults."""
+    settings = experiment.settings
+    values = {
+        name: getattr(settings, name)
+        for name, field in declarations(type(settings)).items()
+        if name in _ALWAYS_NAMED or getattr(settings, name) != field.default
+    }
+    commands = []
+    if isinstance(settings, Lexicon):
+        if _fit_a_list(settings.meaning_names):
+            values["meanings"] = ",".join(values.pop("meaning_names"))
+        if experiment.links is None:
+            values.pop("topology", None)
+        elif settings.topology not in SHAPES:  # it may have been a graph in a script
+            values["topology"] = edges = str(log.with_suffix(".edges"))
+            commands.append(["lexibot", "export", str(log), "--what", "links", "--out", edges])
+    words = [word for name, value in values.items() for word in _option(spelled(name), value)]
+    commands.append(["lexibot", "run", settings.game, *words])
+    return " &&\n".join(map(shlex.join, commands))
+
+
+def repeat_conditions(experiment: Experiment) -> Iterator[str]:
+    """What the command depends on, besides this release of Lexibot."""
+    settings, world = experiment.settings, experiment.world
+    files = [settings.rule if experiment.rule.source else None, settings.start_from]
+    if isinstance(world, OutsideWorld):
+        yield "Its world lies outside Lexibot, and must behave again as it did."
+        if world.origin.startswith(OBJECT):
+            yield "That was an object in a script: give --world a file that defines it."
+        elif world.origin == SENSORS:
+            yield "Add the options that name the robots with the sensors."
+    elif isinstance(settings, Oneway) and settings.world not in SIZED:
+        yield f"It needs the world {settings.world} as it was."
+    yield from (f"It needs the file {name} as it was." for name in files if name)
+
+
+def _fit_a_list(names: tuple[str, ...]) -> bool:
+    """Whether `--meanings a,b` would give these very names."""
+    plain = all(name == name.strip() and "," not in name for name in names)
+    return plain and len(set(names)) == len(names) > 1
+
+
+def _option(name: str, value: Any) -> Iterator[str]:
+    match value:
+        case bool():
+            yield f"--{name}" if value else f"--no-{name}"
+        case dict():
+            yield from _option(name, tuple(f"{key}={number}" for key, number in value.items()))
+        case tuple():
+            for item in value:
+                yield from _option(name, item)
+        case _:
+            yield from (f"--{name}", str(value))

@@ -1,0 +1,32 @@
+"""Finds a rule by its name or its file."""
+
+from pathlib import Path
+
+from lexibot.errors import BadInput
+from lexibot.rules import RuleSpec, built_in, game_of, rule_of
+from lexibot.rules.sources import has_passed, read_source
+from lexibot.settings.fields import spelled
+
+
+def find_rule(game: str, name: str) -> RuleSpec:
+    if name.lower().endswith(".py"):
+        rule = user_rule(name)
+        if (its_game := game_of(rule.load())) != game:
+            raise BadInput(f"{name} is a rule of {its_game}, not of {game}")
+        return rule
+    known = built_in(game)
+    if spelled(name) not in known:
+        other = "oneway" if game == "lexicon" else "lexicon"
+        hint = f"; {name} is a rule of {other}" if spelled(name) in built_in(other) else ""
+        raise BadInput(f"the rule of {game} must be {', '.join(known)} or a .py file{hint}")
+    return RuleSpec(f"{game}.{name.replace('-', '_')}", known[spelled(name)].VERSION)
+
+
+def user_rule(path: str | Path) -> RuleSpec:
+    """The rule in this file. It is checked unless the same source has passed before."""
+    source = read_source(path)
+    if not has_passed(source):
+        from lexibot.rules.check.stages import check_source
+
+        check_source(source, path)
+    return rule_of(source)

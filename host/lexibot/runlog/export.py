@@ -1,0 +1,117 @@
+"""A run log as CSV. The long parts are formatted a line at a time, not a cell at a time."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+from lexibot.errors import BadInput
+from lexibot.games.rows import LexiconExchange, OnewayExchange, Round
+from lexibot.runlog.reader import RunLog
+from lexibot.runlog.rows import Fault
+from lexibot.settings.fields import unknown
+from lexibot.util.csvfile import csv_line, write_csv
+from lexibot.util.files import noting_inputs
+from lexibot.util.outputs import (
+    CSV,
+    EDGES,
+    PYTHON,
+    Output,
+)
+from lexicore.fixed import NONE, ONE
+
+TABLE_COLUMNS = ("robot", "name", "row", "column", "entry", "value")
+_LINES_A_WRITE = 1000
+
+Out = IO[str]
+
+
+def _exchanges(log: RunLog, out: Out) -> None:
+    """SQLite's printf is twice as fast as fetching each number and formatting it here."""
+    if log.experiment.settings.game == "oneway":
+        rows = log.database.execute(
+            """SELECT printf('%d,%d,%d,%d,%d,%d', trial, step, state, signal, heard, action),
+            reward, printf('%.6f,%.6f', time, latency) FROM exchanges ORDER BY rowid"""
+        )
+        lines = (f"{step},{_value(reward)},{timing}\n" for step, reward, timing in rows)
+        _write(out, OnewayExchange._fields, lines)
+    else:
+        names = _name_cells(log)
+        rows = log.database.execute(
+            """SELECT printf('%d,%d,%d,%d,%d,%d,%d,%s,%.6f,%.6f', round, act, speaker, listener,
+            meaning, signal, heard, nullif(guess, ?), time, latency), speaker, listener
+            FROM exchanges ORDER BY rowid""",
+            (NONE,),
+        )
+        lines = (
+            f"{cells},{names[speaker]},{names[listener]}\n" for cells, speaker, listener in rows
+        )
+        _write(out, (*LexiconExchange._fields, "speaker_name", "listener_name"), lines)
+
+
+def _tables(log: RunLog, out: Out) -> None:
+    tables = zip(_name_cells(log), log.final_cells(), log.experiment.shapes, strict=True)
+    lines = (
+        f"{place},{name},{at // columns},{at % columns},{entry},{_value(entry)}\n"
+        for place, (name, cells, (_, columns)) in enumerate(tables)
+        for at, entry in enumerate(cells)
+    )
+    _write(out, TABLE_COLUMNS, lines)
+
+
+@cache
+def _value(fixed: int) -> str:
+    return f"{fixed / ONE:.6f}".rstrip("0").removesuffix(".")
+
+
+def _name_cells(log: RunLog) -> list[str]:
+    """The robots' names, quoted for CSV and kept from running as formulas."""
+    return [csv_line([member.name])[:-1] for member in log.robots]
+
+
+def _write(out: Out, header: tuple[str, ...], lines: Iterator[str]) -> None:
+    out.write(",".join(header) + "\n")
+    while batch := "".join(islice(lines, _LINES_A_WRITE)):
+        out.write(batch)
+
+
+def _links(log: RunLog, out: Out) -> None:
+    """As a file of edges for --topology."""
+    if log.experiment.links is None:
+        raise BadInput(f"in {log.path} every robot can talk to every other, so it lists no links")
+    out.writelines(f"{first} {second}\n" for first, second in log.experiment.links)
+
+
+def _rule(log: RunLog, out: Out) -> None:
+    if log.experiment.rule.source is None:
+        raise BadInput(f"the rule of {log.path} is built in, so the log holds no source")
+    out.write(log.experiment.rule.source)
+
+
+_PARTS: dict[str, Callable[[RunLog, Out], None]] = {
+    "exchanges": _exchanges,
+    "rounds": lambda log, out: write_csv(out, Round._fields, log.rounds()),
+    "tables": _tables,
+    "faults": lambda log, out: write_csv(out, Fault._fields, log.faults()),
+    "links": _links,
+    "rule": _rule,
+}
+
+
+def export(log: str | Path, out: str | Path | None = None, what: str = "exchanges") -> None:
+    """Write the log's exchanges, rounds, tables or faults as CSV; by default to stdout.
+
+    "links" writes the topology as a file of edges, and "rule" the source of a user's rule.
+    """
+    if what not in _PARTS:
+        raise unknown("a part of a log", what, _PARTS)
+    format = {"links": EDGES, "rule": PYTHON}.get(what, CSV)
+    with (
+        noting_inputs(),
+        RunLog(log) as stored,
+        Output(out, format).text() if out else nullcontext(sys.stdout) as file,
+    ):
+        _PARTS[what](stored, file)

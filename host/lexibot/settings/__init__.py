@@ -1,0 +1,1 @@
+"""The declarations from which options, help, checks and experiment files are made."""

@@ -1,0 +1,120 @@
+"""Checks a value against its declaration, and words what is wrong for whoever typed it."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Meta, inspect
+
+from lexibot.errors import BadInput
+
+_NUMBERS_AND_COMMAS = re.compile(r"[\d.]+(, ?[\d.]+)+")
+
+
+def plain(value: Any) -> Any:
+    """With paths as text, and numpy's numbers and arrays as Python's."""
+    if isinstance(value, PurePath):
+        return str(value)
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+class Declared(NamedTuple):
+    """One field of a settings struct."""
+
+    name: str
+    annotation: Any
+    default: Any
+    description: str
+    kinds: tuple[inspect.Type, ...]  # the alternatives, without None
+    allowed: str  # the same in words
+
+    def check(self, value: Any, *, typed: bool = False) -> Any:
+        """The value as its declared type. With `typed`, numbers may arrive as text."""
+        value = plain(value)
+        if typed and isinstance(value, str):
+            value = self._read_number(value)
+        try:
+            return msgspec.convert(value, self.annotation, strict=not typed)
+        except msgspec.ValidationError:
+            problem = f"{spelled(self.name)} must be {self.allowed}, not {value!r}"
+            if isinstance(value, str) and _NUMBERS_AND_COMMAS.fullmatch(value):
+                problem += "; write one number, with no comma"
+            raise BadInput(problem) from None
+
+    def _read_number(self, text: str) -> Any:
+        """Python reads more spellings of a number than JSON does: .5, 07, 1_000."""
+        if not any(isinstance(kind, inspect.StrType) for kind in self.kinds):
+            for number in (int, float):
+                try:
+                    return number(text)
+                except ValueError:
+                    continue
+        return text
+
+
+@cache
+def declarations(struct: type[msgspec.Struct]) -> dict[str, Declared]:
+    found = {}
+    for field in msgspec.structs.fields(struct):
+        kind = inspect.type_info(field.type)
+        assert isinstance(kind, inspect.Metadata)
+        kinds = kind.type.types if isinstance(kind.type, inspect.UnionType) else (kind.type,)
+        kinds = tuple(kind for kind in kinds if not isinstance(kind, inspect.NoneType))
+        found[field.name] = Declared(
+            field.name,
+            field.type,
+            None if field.default is msgspec.NODEFAULT else field.default,
+            (kind.extra_json_schema or {})["description"],
+            kinds,
+            (kind.extra or {}).get("allowed") or " or ".join(map(_in_words, kinds)),
+        )
+    return found
+
+
+def _in_words(kind: inspect.Type) -> str:
+    match kind:
+        case inspect.IntType():
+            return f"a whole number from {kind.ge:,} to {kind.le:,}"
+        case inspect.FloatType():
+            lowest = f"above {kind.gt:g}" if kind.ge is None else f"from {kind.ge:g}"
+            highest = f"below {kind.lt:g}" if kind.le is None else f"{kind.le:g}"
+            return f"a number {lowest} to {highest}"
+        case inspect.LiteralType():
+            return " or ".join(map(str, kind.values))
+        case inspect.BoolType():
+            return "true or false"
+        case inspect.DictType():
+            return "names with whole numbers"
+        case inspect.VarTupleType():
+            return "a list of names"
+        case _:
+            return "text"
+
+
+def checked_count(name: str, value: Any, most: int) -> int:
+    value = plain(value)
+    if type(value) is not int or not 1 <= value <= most:
+        raise BadInput(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
+    return value
+
+
+def spelled(name: str) -> str:
+    """A setting's name as the command line and experiment files spell it."""
+    return name.replace("_", "-")
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> BadInput:
+    nearest = difflib.get_close_matches(name, list(known), 1, cutoff=0)
+    return BadInput(f"{name!r} is not {what}; the nearest is {nearest[0]!r}")
+
+
+def about(description: str) -> Meta:
+    return Meta(description=description)

@@ -1,0 +1,99 @@
+"""Every setting of the two games, declared once for the CLI, the API and experiment files."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta, Struct
+
+from lexibot.settings.fields import about
+
+MAX_SEED = 2**30 - 1
+MAX_SIZE = 64
+MAX_ROBOTS = 1000
+MAX_ROUNDS = 10_000_000
+
+Size = Annotated[int, Meta(ge=2, le=MAX_SIZE)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Rounds = Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]
+Cooling = Annotated[int, Meta(ge=0, le=MAX_ROUNDS)] | Literal["greedy"]
+
+
+class GameSettings(Struct, frozen=True, kw_only=True, tag_field="game"):
+    """A setting left at None gets its value from the others, or from the rule."""
+
+    game: ClassVar[str]
+
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED), about("Names the run")] = 0
+    rule: Annotated[str, about("A built-in rule, or your own: FILE.py")] = "exclusive"
+    parameters: Annotated[dict[str, int], about("NAME=VALUE for a rule's own PARAMETERS")] = {}
+    signals: Annotated[Size | None, about("Signals; by default one a meaning or state")] = None
+    noise: Annotated[Share, about("The chance that a signal arrives as another")] = 0.0
+    learning: Annotated[Literal["on", "off"], about("Off, robots keep their tables")] = "on"
+    start_from: Annotated[str | None, about("Start with the final tables of this log")] = None
+
+
+class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
+    """A team agrees on a vocabulary."""
+
+    game: ClassVar[str] = "lexicon"
+
+    robots: Annotated[int, Meta(ge=2, le=MAX_ROBOTS), about("Robots in the team")] = 5
+    meanings: Annotated[
+        int,
+        Meta(ge=1, le=MAX_SIZE, extra={"allowed": "a whole number from 2 to 64"}),
+        about("Meanings: how many, or cat,dog,ball"),
+    ] = 4
+    meaning_names: Annotated[tuple[str, ...], about("What to call the meanings")] = ()
+    max_rounds: Annotated[Rounds, about("Stop unsolved after this many rounds")] = 200
+    patience: Annotated[Rounds, about("Rounds in a row at 100% that count as solved")] = 3
+    feedback: Annotated[
+        Literal["outcome", "pointing"],
+        about("With pointing, a failed listener is told the meaning"),
+    ] = "outcome"
+    topology: Annotated[
+        str | tuple[tuple[int, int], ...],  # in Python also a networkx graph, or pairs of labels
+        about("Who can talk: complete, ring, grid, star or a file of edges"),
+    ] = "complete"
+    random_pairs: Annotated[
+        Annotated[int, Meta(ge=1, le=1_000_000)] | None,
+        about("Make a round this many acts between random pairs"),
+    ] = None
+    newcomers: Annotated[
+        int, Meta(ge=0, le=10_000), about("Blank robots that replace one each time the team agrees")
+    ] = 0
+    committed: Annotated[
+        int, Meta(ge=0, le=999), about("Robots that share one lexicon and never learn")
+    ] = 0
+    rho: Annotated[Share | None, about("The share of an entry that an update keeps")] = None
+    delta: Annotated[Share | None, about("The step of an update")] = None
+    beta: Annotated[Literal[0, -1] | None, about("Steps taken on a failure")] = None
+    normalise: Annotated[
+        Literal["sum", "clip"] | None, about("Scale to sum 1 after clipping, or only clip")
+    ] = None
+
+
+class Oneway(GameSettings, frozen=True, kw_only=True, tag="oneway"):
+    """A sighted sender guides a blind receiver."""
+
+    game: ClassVar[str] = "oneway"
+    robots: ClassVar[int] = 2
+
+    world: Annotated[
+        str, about("chain, lewis, a map's file, gym:ID, your own FILE.py, or sensors")
+    ] = "chain"
+    states: Annotated[Size | None, about("States of chain and lewis (default 8), or sensors")] = (
+        None
+    )
+    actions: Annotated[Size | None, about("Actions of the world sensors")] = None
+    trials: Annotated[Rounds, about("Trials in a run")] = 1000
+    max_steps: Annotated[
+        int, Meta(ge=1, le=1_000_000), about("Cut a trial off after this many steps")
+    ] = 10_000
+    alpha: Annotated[Annotated[float, Meta(gt=0, le=1)] | None, about("Learning rate")] = None
+    gamma: Annotated[Annotated[float, Meta(ge=0, lt=1)] | None, about("Discount")] = None
+    sender_cooling: Annotated[Cooling | None, about("Trials until the sender's T is 0.005")] = None
+    receiver_cooling: Annotated[Cooling | None, about("The same for the receiver")] = None
+    then_greedy: Annotated[bool | None, about("Choose greedily once cooled")] = None
+
+
+Settings = Lexicon | Oneway
+GAMES: dict[str, type[Settings]] = {"lexicon": Lexicon, "oneway": Oneway}

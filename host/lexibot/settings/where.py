@@ -1,0 +1,40 @@
+"""The options that say which robots play."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from lexibot.settings.fields import about, declarations
+
+
+class Where(Struct, frozen=True, kw_only=True):
+    """Which robots play. None of this changes a run's result."""
+
+    on: Annotated[
+        Literal["virtual", "micropython", "boards", "radio"] | None,
+        about("Robots in this process (the default), MicroPython processes, or flashed boards"),
+    ] = None
+    port: Annotated[tuple[str, ...], about("A board's serial port; once for each robot")] = ()
+    robot: Annotated[tuple[str, ...], about("Pick this robot; repeat it, sender first")] = ()
+    program: Annotated[str | None, about("Try this robot program, on micropython")] = None
+    wait: Annotated[
+        float, Meta(ge=0, le=86_400), about("Seconds to wait for a lost robot before stopping")
+    ] = 60.0
+    link: Annotated[
+        Literal["serial", "udp", "gateway"] | None,
+        about("How to reach MicroPython processes (serial) or a radio team (as it was flashed)"),
+    ] = None
+    team: Annotated[str | None, about("On radio, the team whose key to use")] = None
+    address: Annotated[
+        tuple[str, ...], about("On Wi-Fi, call HOST[:PORT] in place of the whole network")
+    ] = ()
+    gateway: Annotated[str | None, about("The gateway's serial port, if it is not found")] = None
+
+
+def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The checked fields of `Where`, and the rest."""
+    fields = declarations(Where)
+    given = {name: value for name, value in options.items() if value is not None}
+    where = {name: fields[name].check(given.pop(name)) for name in fields if name in given}
+    return where, given

@@ -1,0 +1,1 @@
+"""Compiles the core's plain Python objects with numba."""

@@ -1,0 +1,285 @@
+"""Teaches numba the core's objects, so that it compiles their methods as they are written.
+
+An object becomes a pointer to its `Layout`; FIXED attributes and class attributes become
+constants; every method is inlined. Only the types defined here are affected.
+"""
+
+import inspect
+import operator
+import sys
+from array import array
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import (
+    infer_getattr,
+    intrinsic,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    overload_method,
+    register_jitable,
+    register_model,
+    type_callable,
+)
+
+from lexibot.simulator.jit.layout import VARYING, WORD, Field, Layout, signature
+from lexibot.simulator.jit.pipelines import Inlined
+from lexicore import kernels
+
+_INTEGER = ir.IntType(8 * WORD)
+_LAYOUTS: dict[str, Layout] = {}
+# numba's integers have 64 bits, of which a vector holds half as many.
+_NARROW: dict[object, tuple[str, ...]] = {
+    kernels.sole_best: ("earliest", "latest", "early", "late")
+}
+
+
+class Instance(types.Type):
+    """An object of the core. Each layout has a subclass, to which its methods are attached."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        super().__init__(f"{layout.cls.__name__}_{signature(layout)}")
+
+
+class Items(types.Type):
+    """An array of integers, or a list of objects."""
+
+    def __init__(self, item: str | Layout) -> None:
+        self.item = (
+            instance_type(item) if isinstance(item, Layout) else numba.from_dtype(np.dtype(item))
+        )
+        super().__init__(f"Items({self.item})")
+
+
+@register_model(Items)
+class _ItemsModel(models.StructModel):
+    def __init__(self, manager: Any, items: Items) -> None:
+        super().__init__(manager, items, [("data", types.voidptr), ("length", types.int64)])
+
+
+def _options(function: Callable[..., Any]) -> dict[str, Any]:
+    # The core's arithmetic is proven by its tests; that of a user's rule is checked.
+    checked = not function.__module__.startswith("lexicore")
+    return {
+        "boundscheck": checked,
+        "forceinline": True,
+        "pipeline_class": Inlined,
+        "locals": dict.fromkeys(_NARROW.get(function, ()), types.int32),
+        "error_model": "python" if checked else "numpy",
+        "no_cpython_wrapper": True,
+        "no_cfunc_wrapper": True,
+        "_nrt": False,
+    }
+
+
+@cache
+def instance_type(layout: Layout) -> Instance:
+    kind = type(layout.cls.__name__, (Instance,), {})
+    register_model(kind)(models.OpaqueModel)
+    for name, method in inspect.getmembers(layout.cls, inspect.isfunction):
+        if not name.startswith("__"):
+            _attach(kind, name, method)
+            _register_functions(method.__module__)
+    for field in layout.fields:
+        if isinstance(field.item, Layout):
+            instance_type(field.item)
+    instance: Instance = kind(layout)
+    return instance
+
+
+def _attach(kind: type, name: str, method: Callable[..., Any]) -> None:
+    def implementation(*arguments: Any, **named: Any) -> Callable[..., Any]:
+        return method
+
+    implementation.__signature__ = inspect.signature(method)  # type: ignore[attr-defined]
+    overload_method(kind, name, jit_options=_options(method), strict=False)(implementation)
+
+
+@cache
+def _register_functions(module: str) -> None:
+    for _, function in inspect.getmembers(sys.modules[module], inspect.isfunction):
+        _register_function(function)
+        if function.__module__ != module:
+            _register_functions(function.__module__)
+
+
+@cache
+def _register_function(function: Callable[..., Any]) -> None:
+    register_jitable(**_options(function))(function)
+
+
+def _constant(layout: Layout, name: str) -> Any:
+    return dict(layout.constants).get(name, getattr(layout.cls, name, None))
+
+
+@infer_getattr
+class _Attributes(AttributeTemplate):
+    key = Instance
+
+    def generic_resolve(self, instance: Instance, name: str) -> types.Type | None:
+        if field := instance.layout.field(name):
+            return _field_type(field)
+        value = _constant(instance.layout, name)
+        if isinstance(value, array):
+            return Items(value.typecode)
+        return types.int64 if isinstance(value, int) else None
+
+
+def _field_type(field: Field) -> types.Type:
+    if field.item is None:
+        return types.int64
+    return instance_type(field.item) if field.length is None else Items(field.item)
+
+
+def _tagged(builder: ir.IRBuilder, access: Any, kind: str) -> Any:
+    """Tell LLVM that memory of different kinds never overlaps, so it can stay in registers."""
+    node = builder.module.add_metadata
+    zero = _INTEGER(0)
+    described = node([kind, node(["lexicore"]), zero])
+    access.set_metadata("tbaa", node([described, described, zero]))
+    return access
+
+
+def _at(builder: ir.IRBuilder, base: Any, index: Any, item: ir.Type) -> Any:
+    return builder.gep(builder.bitcast(base, item.as_pointer()), [index], inbounds=True)
+
+
+def _word(builder: ir.IRBuilder, base: Any, offset: int) -> Any:
+    return _at(builder, base, _INTEGER(offset // WORD), _INTEGER)
+
+
+@lower_getattr_generic(Instance)
+def _get(context: Any, builder: ir.IRBuilder, instance: Instance, base: Any, name: str) -> Any:
+    field = instance.layout.field(name)
+    if field is None:
+        value = _constant(instance.layout, name)
+        if isinstance(value, int):
+            return _INTEGER(value)
+        cells = context.make_constant_array(builder, numba.typeof(np.array(value)), np.array(value))
+        data = context.make_array(numba.typeof(np.array(value)))(context, builder, cells).data
+        return _items(builder, data, _INTEGER(len(value)))
+    word = _word(builder, base, field.offset)
+    if field.item is None:
+        return _tagged(builder, builder.load(word), name)
+    if field.length is None:
+        return builder.bitcast(word, cgutils.voidptr_t)
+    if field.length != VARYING:
+        return _items(builder, word, _INTEGER(field.length))
+    pointer = builder.bitcast(word, cgutils.voidptr_t.as_pointer())
+    length = _word(builder, base, field.offset + WORD)
+    return _items(builder, *(_tagged(builder, builder.load(p), "[]") for p in (pointer, length)))
+
+
+def _items(builder: ir.IRBuilder, data: Any, length: Any) -> Any:
+    return cgutils.make_anonymous_struct(
+        builder, [builder.bitcast(data, cgutils.voidptr_t), length]
+    )
+
+
+@lower_setattr_generic(Instance)
+def _set(context: Any, builder: ir.IRBuilder, call: Any, values: Any, name: str) -> None:
+    field = call.args[0].layout.field(name)
+    if field is None or field.item is not None:
+        raise numba.TypingError(f"only integer attributes can be assigned, and {name} is not one")
+    _check_fit(context, builder, values[1], 31)
+    _tagged(builder, builder.store(values[1], _word(builder, values[0], field.offset)), name)
+
+
+def _check_fit(context: Any, builder: ir.IRBuilder, value: Any, bits: int) -> None:
+    if context.enable_boundscheck:
+        raised = builder.add(value, _INTEGER(1 << (bits - 1)))
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", raised, _INTEGER(1 << bits))):
+            problem = f"it stored a value that overflows {bits} bits"
+            context.call_conv.return_user_exc(builder, OverflowError, (problem,))
+
+
+def _item_pointer(context: Any, builder: ir.IRBuilder, items: Items, values: Any) -> Any:
+    data, length = cgutils.unpack_tuple(builder, values[0])
+    if context.enable_boundscheck:
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", values[1], length)):
+            context.call_conv.return_user_exc(builder, IndexError, ("array index out of range",))
+    if isinstance(items.item, Instance):
+        offset = builder.mul(values[1], _INTEGER(items.item.layout.size))
+        return _at(builder, data, offset, ir.IntType(8))
+    return _at(builder, data, values[1], context.get_value_type(items.item))
+
+
+@type_callable(operator.getitem)
+def _type_load(context: Any) -> Any:
+    def typer(items: Any, index: Any) -> Any:
+        if isinstance(items, Items) and isinstance(index, types.Integer):
+            return items.item if isinstance(items.item, Instance) else types.int64
+        return None
+
+    return typer
+
+
+@lower_builtin(operator.getitem, Items, types.Integer)
+def _load(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
+    item = call.args[0].item
+    pointer = _item_pointer(context, builder, call.args[0], values)
+    if isinstance(item, Instance):
+        return pointer
+    return builder.sext(_tagged(builder, builder.load(pointer), f"[{item}]"), _INTEGER)
+
+
+@type_callable(operator.setitem)
+def _type_store(context: Any) -> Any:
+    def typer(items: Any, index: Any, value: Any) -> Any:
+        whole = isinstance(index, types.Integer) and isinstance(
+            value, types.Integer | types.Boolean
+        )
+        return types.none if isinstance(items, Items) and whole else None
+
+    return typer
+
+
+@lower_builtin(operator.setitem, Items, types.Integer, types.Any)
+def _store(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
+    item = call.args[0].item
+    wide = context.cast(builder, values[2], call.args[2], types.int64)
+    _check_fit(context, builder, wide, min(item.bitwidth, 31))
+    value = context.cast(builder, wide, types.int64, item)
+    pointer = _item_pointer(context, builder, call.args[0], values)
+    _tagged(builder, builder.store(value, pointer), f"[{item}]")
+    return context.get_dummy_value()
+
+
+@type_callable(len)
+def _type_length(context: Any) -> Any:
+    return lambda items: types.int64 if isinstance(items, Items) else None
+
+
+@lower_builtin(len, Items)
+def _length(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
+    return builder.extract_value(values[0], 1)
+
+
+def handle(layout: Layout, memory: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+    """An image's memory as an argument whose numba type names the layout."""
+    _LAYOUTS[signature(layout)] = layout
+    return memory.view([(signature(layout), np.uint8)])
+
+
+@intrinsic
+def unwrap(typing_context: Any, argument: Any) -> Any:
+    """In compiled code: the object behind a `handle`."""
+    (name,) = argument.dtype.fields
+    instance = instance_type(_LAYOUTS[name])
+    typing_context.refresh()
+
+    def generate(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
+        context.refresh()
+        data = context.make_array(argument)(context, builder, values[0]).data
+        return builder.bitcast(data, cgutils.voidptr_t)
+
+    return instance(argument), generate

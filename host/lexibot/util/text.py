@@ -1,0 +1,34 @@
+"""Numbers and names as text for people."""
+
+import math
+from collections.abc import Sequence
+from itertools import islice
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that 100% means all."""
+    return f"{math.floor(100 * share + 1e-9)}%"
+
+
+def share(value: float) -> str:
+    """To a tenth of a point, but 0% means none, and 100% all."""
+    return f"{value:.0%}" if value in (0, 1) else f"{min(0.999, max(0.001, value)):.1%}"
+
+
+def duration(seconds: float) -> str:
+    milliseconds = 1000 * seconds
+    return f"{milliseconds:.2g} ms" if milliseconds < 10 else f"{milliseconds:,.0f} ms"
+
+
+def printable(text: str) -> str:
+    """A robot's words must not steer the terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def some(items: Sequence[str], most: int = 3) -> str:
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(islice(items, most)) + rest

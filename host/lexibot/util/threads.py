@@ -1,0 +1,13 @@
+"""Work that waits on several robots at once."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+def at_once(work: Callable[[_Item], _Result], boards: Iterable[_Item]) -> list[_Result]:
+    with ThreadPoolExecutor(64) as pool:
+        return list(pool.map(work, boards))

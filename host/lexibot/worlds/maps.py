@@ -1,0 +1,73 @@
+"""A grid world, drawn in a text file."""
+
+import re
+import textwrap
+from pathlib import Path
+
+from lexibot.errors import BadInput
+from lexibot.settings.games import MAX_SIZE
+from lexibot.worlds.table import TableWorldSpec
+from lexicore.endings import GOAL, LOST
+from lexicore.fixed import ONE
+
+MAX_BYTES = 65_536
+STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # left, down, right, up, as in FrozenLake
+FLOOR = "SF. "
+ENDINGS = {"G": GOAL, "H": LOST}
+LEGEND = "S start, G goal, H hole, # wall, . floor"
+
+_SEPARATOR = r"(?: *[,;\t] *| +)"
+_SEPARATED = re.compile(rf"[^ ,;\t](?:{_SEPARATOR}[^ ,;\t])+[,;]?")
+
+
+def read_map(path: Path) -> TableWorldSpec:
+    """The states are the cells of floor, in reading order. A step into a wall stays put."""
+    rows = enumerate(_rows(path))
+    cells = {(y, x): mark for y, row in rows for x, mark in enumerate(row)}
+    floor = [cell for cell, mark in cells.items() if mark in FLOOR]
+    for mark, what in (("S", "start"), ("G", "goal")):
+        if mark not in cells.values():
+            raise BadInput(f"{path} has no {what}; mark one with {mark}")
+    if len(floor) > MAX_SIZE:
+        raise BadInput(
+            f"{path} has {len(floor)} cells of floor, and a robot knows {MAX_SIZE} states"
+        )
+    leads_to = {cell: ENDINGS[mark] for cell, mark in cells.items() if mark in ENDINGS}
+    leads_to |= {cell: state for state, cell in enumerate(floor)}
+    moves = [leads_to.get((y + dy, x + dx), leads_to[y, x]) for y, x in floor for dy, dx in STEPS]
+    starts = [leads_to[cell] for cell in floor if cells[cell] == "S"]
+    world = TableWorldSpec(len(STEPS), moves, [ONE * (move == GOAL) for move in moves], starts)
+    world.check_solvable(str(path))
+    return world
+
+
+def _rows(path: Path) -> list[str]:
+    lines = enumerate(textwrap.dedent(_read(path)).split("\n"), 1)
+    rows = {number: line.rstrip().upper() for number, line in lines if line.strip()}
+    if all(_SEPARATED.fullmatch(row.strip()) for row in rows.values()):
+        rows = {number: re.sub(_SEPARATOR, "", row) for number, row in rows.items()}
+    width = len(next(iter(rows.values()), ""))
+    for number, row in rows.items():
+        if strange := [mark for mark in row if mark not in {*FLOOR, *ENDINGS, "#"}]:
+            raise BadInput(f"{path}, line {number}: {strange[0]!r} is not one of {LEGEND}")
+        if len(row) != width:
+            raise BadInput(
+                f"{path}, line {number}: this row has {len(row)} cells and the first has {width};"
+                " fill the rows out with . or #"
+            )
+        if " " in row and any("." in other or "F" in other for other in rows.values()):
+            raise BadInput(
+                f"{path}, line {number}: a space may be floor or a gap; write all floor as ."
+            )
+    return list(rows.values())
+
+
+def _read(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise BadInput(f"{path} is too large for a map; the limit is 64 KiB")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise BadInput(f"cannot read the map {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise BadInput(f"{path} is not UTF-8 text; save it as UTF-8") from None

@@ -1,0 +1,1 @@
+"""What a radio adds to the protocol. A wired board does not get this package."""

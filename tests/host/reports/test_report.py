@@ -1,0 +1,221 @@
+import base64
+import html
+import json
+import math
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import lexibot
+from lexibot.games.language import choices_in
+from lexibot.reports.command_line import repeat_command
+from lexibot.reports.curves import Timeline, read_curves, read_timeline
+from lexibot.reports.snapshots import (
+    chance_level,
+    misunderstandings,
+    mutual_information,
+    read_snapshots,
+)
+from lexibot.rules.sources import wire_name
+from support import cli
+from support.logs import AWKWARD_NAMES, AfterRounds, alter_experiment, awkward_log, edit
+
+RULE = """
+from lexicore.player import Player
+
+
+class Rule(Player):
+    PARAMETERS = ("step",)
+
+    def __init__(self, meanings, signals):
+        super().__init__(meanings, signals)
+        self.step = 1000
+
+    def spoke(self, meaning, signal, won):
+        self.table.add(meaning, signal, self.step if won else -self.step)
+"""
+
+
+def text_of(page, element):
+    return html.unescape(
+        re.search(rf'id="{element}"[^>]*>(.*?)</', page.read_text("utf-8"), re.S)[1]
+    )
+
+
+def figures_of(page):
+    found = re.findall(r'<figure id="(\w+)"><img src="[^,]*,([^"]*)"', page.read_text("utf-8"))
+    return {name: base64.b64decode(html.unescape(svg)).decode() for name, svg in found}
+
+
+def digest_from(command):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        f"{command} --json", shell=True, capture_output=True, env=os.environ | {"PATH": path}
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)["digest"]
+
+
+def test_the_command_writes_a_page_beside_the_log_and_figures_for_a_paper():
+    log = awkward_log()
+    cli.lexibot("report", log, "--figures", "for paper")
+    page = log.with_suffix(".html")
+    figures = figures_of(page)
+    assert set(figures) == {"learning", "dictionary", "information", "disagreement", "latency"}
+    for name in [*figures, "tables"]:
+        for suffix, mark in {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}.items():
+            assert Path("for paper", f"{name}.{suffix}").read_bytes().startswith(mark)
+    for name in AWKWARD_NAMES:
+        assert f">{html.escape(name, quote=False)}</text>" in figures["dictionary"]
+        assert f">{html.escape(name, quote=False)}</text>" in figures["disagreement"]
+    assert "<b>" not in page.read_text("utf-8")
+    assert digest_from(text_of(page, "command")) == text_of(page, "digest")
+
+
+@pytest.mark.parametrize(
+    ("game", "settings"),
+    [
+        ("lexicon", {"rule": "incremental", "beta": -1, "delta": 0.123, "max_rounds": 4}),
+        ("lexicon", {"meanings": ["-a,b", " c", "$(true)"], "noise": 1e-05, "topology": "ring"}),
+        ("lexicon", {"topology": "gone.txt", "robots": 4, "feedback": "pointing"}),
+        ("lexicon", {"rule": "my rule.py", "parameters": {"step": 77}, "max_rounds": 2}),
+        ("lexicon", {"start_from": "first.sqlite", "newcomers": 1, "committed": 1}),
+        (
+            "oneway",
+            {"rule": "q", "states": 3, "trials": 9, "sender_cooling": 4, "then_greedy": True},
+        ),
+        ("oneway", {"world": "lewis", "states": 3, "signals": 5, "trials": 9}),
+    ],
+)
+def test_the_repeat_command_gives_the_same_run(game, settings):
+    Path("my rule.py").write_text(RULE)
+    Path("gone.txt").write_text("d b\nb c\nc a\nb a\n")
+    lexibot.run("lexicon", log="first.sqlite")
+    run = lexibot.run(game, seed=7, log="the log.sqlite", **settings)
+    Path("gone.txt").unlink()
+    with lexibot.RunLog(run.log) as log:
+        assert digest_from(repeat_command(log.experiment, log.path)) == run.digest
+
+
+@pytest.mark.parametrize("game", ["lexicon", "oneway"])
+@pytest.mark.parametrize("rounds", [0, 2])
+def test_a_run_in_progress_is_drawn_as_far_as_it_has_come(game, rounds):
+    watcher = AfterRounds(rounds, lexibot.report)
+    lexibot.run(game, watcher=watcher, **{"max_rounds" if game == "lexicon" else "trials": 3})
+    assert "has not ended" in text_of(watcher.result, "verdict")
+    assert json.loads(text_of(watcher.result, "slider"))["rounds"] == list(range(rounds + 1))
+    assert ("learning" in figures_of(watcher.result)) == (rounds > 0)
+
+
+def test_a_rule_found_in_a_log_is_shown_and_never_run():
+    log = lexibot.run("lexicon").log
+    source = "open('it ran', 'w')\n"
+    alter_experiment(log, "rule", {"wire_name": wire_name(source), "version": 1, "source": source})
+    assert text_of(lexibot.report(log), "source") == source
+    lexibot.load(log)
+    lexibot.export(log, "rule.py", "rule")
+    assert Path("rule.py").read_text() == source
+    assert not Path("it ran").exists()
+
+
+def test_a_world_found_in_a_log_is_never_run():
+    log = lexibot.run("oneway", trials=3).log
+    Path("world.py").write_text("open('it ran', 'w')\n")
+    origin = str(Path("world.py").absolute())
+    alter_experiment(log, "world", {"type": "outside", "origin": origin, "states": 8, "actions": 8})
+    assert "lies outside Lexibot" in lexibot.report(log).read_text("utf-8")
+    assert not Path("it ran").exists()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"rule": "aco", "robots": 6, "signals": 6},
+        {"rule": "incremental", "topology": "star", "normalise": "clip", "delta": 0.9},
+        {"rule": "naming", "meanings": 1, "robots": 8, "random_pairs": 6},
+    ],
+)
+def test_what_is_read_from_the_tables_matches_what_the_game_scored(settings):
+    with lexibot.RunLog(lexibot.run("lexicon", max_rounds=6, **settings).log) as log:
+        snapshots = read_snapshots(log, read_timeline(log))
+        read = [1 - np.nanmean(misunderstandings(log.experiment, s)) for s in snapshots[1:]]
+        assert read == pytest.approx([played.efficiency for played in log.rounds()])
+        for snapshot in snapshots:
+            assert snapshot.choices == choices_in(log.experiment, log.cells_after(snapshot.rounds))
+
+
+def test_mutual_information_of_known_languages():
+    perfect = np.eye(4, dtype=np.int16)
+    assert mutual_information(np.array([perfect, perfect])) == pytest.approx(2)
+    assert mutual_information(np.array([perfect, np.roll(perfect, 1, 0)])) == pytest.approx(1)
+    assert mutual_information(np.array([perfect[[0, 0, 0, 0]]])) == 0
+    assert mutual_information(np.ones((1, 4, 4), np.int16)) == 0
+    uneven = -(0.75 * math.log2(0.75) + 0.25 * math.log2(0.25))
+    assert mutual_information(np.array([perfect[[0, 0, 0, 1]]])) == pytest.approx(uneven)
+
+
+def test_robots_that_do_not_learn_succeed_at_the_chance_level():
+    run = lexibot.run("oneway", world="lewis", states=4, learning="off", trials=600)
+    with lexibot.RunLog(run.log) as log:
+        assert chance_level(log.experiment) == 0.25
+    assert run.extras["goals"] / 600 == pytest.approx(0.25, abs=0.06)
+
+
+def test_the_success_curve_accounts_for_every_exchange():
+    run = lexibot.run("lexicon", rule="aco", robots=7)
+    with lexibot.RunLog(run.log) as log:
+        ends, shares = read_curves(log, read_timeline(log)).success
+        successes = sum(played.successes for played in log.rounds())
+    assert np.diff([0, *ends]) @ shares / run.rounds == pytest.approx(successes / run.exchanges)
+
+
+@pytest.mark.parametrize("logarithmic", [False, True])
+@pytest.mark.parametrize("total", [1, 29, 61, 10**7 + 1])
+def test_stretches_cover_a_run_of_any_length(total, logarithmic):
+    edges = Timeline(total, logarithmic).edges(total, 50, shortest=30)
+    assert (edges[0], edges[-1]) == (0, total)
+    assert len(edges) <= 51
+    assert min(np.diff(edges)) >= min(total, 30)
+
+
+def test_bad_input_is_refused_and_the_log_is_kept():
+    log = lexibot.run("lexicon").log
+    before = log.read_bytes()
+    Path("notes.txt").write_text("no log")
+    for arguments, cause in [
+        (("missing.sqlite",), "no run log"),
+        (("notes.txt",), "run log"),
+        (("runs",), "folder"),
+        ((log, log), "is a log"),
+    ]:
+        with pytest.raises(lexibot.BadInput, match=cause):
+            lexibot.report(*arguments)
+    with pytest.raises(lexibot.BadInput, match="cannot write"):
+        lexibot.report(log, figures="notes.txt")
+    assert log.read_bytes() == before
+    assert not log.with_suffix(".html").exists()
+
+
+@pytest.mark.slow
+def test_a_page_stays_under_5_mb_for_the_largest_team_and_a_million_exchanges():
+    """Playing this would take hours, so a short run's log is filled with noise to that size."""
+    log = lexibot.run("lexicon", robots=2, meanings=64, max_rounds=1).log
+    random = np.random.default_rng(0)
+    for table in ["exchanges"] * 14 + ["rounds"] * 4:
+        edit(log, f"INSERT INTO {table} SELECT * FROM {table}")
+    alter_experiment(log, "settings.robots", 1000)
+    edit(log, "REPLACE INTO robots VALUES (?1, 'robot-' || ?1, '', '{}')", zip(range(1000)))
+    noise = (
+        (robot, rounds, random.integers(32768, size=4096, dtype=np.int16).tobytes())
+        for robot in range(1000)
+        for rounds in range(17)
+    )
+    edit(log, "REPLACE INTO history VALUES (?, ?, ?)", noise)
+    page = lexibot.report(log)
+    assert "1,048,576" in page.read_text("utf-8")
+    assert page.stat().st_size < 5_000_000
