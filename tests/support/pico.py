@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from lexibot.boards.flash import flash
-from tools.pico import EmulatedPico
+from tools.pico import EmulatedPico, Room
 
 
 @pytest.fixture(scope="session")
@@ -42,3 +42,10 @@ def flashed_pico(flashed_image):
     """Call it for a new board that runs the firmware. All are named `pico`."""
     with ExitStack() as boards:
         yield lambda: boards.enter_context(EmulatedPico(flashed_image))
+
+
+@pytest.fixture
+def room_of(flashed_image):
+    """Call it with a count, and the acoustics, for a room of robots. All are named `pico`."""
+    with ExitStack() as rooms:
+        yield lambda count, **options: rooms.enter_context(Room([flashed_image] * count, **options))

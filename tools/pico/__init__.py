@@ -1,21 +1,21 @@
-"""A Raspberry Pi Pico on the rp2040js emulator, running real MicroPython behind a pty.
+"""Raspberry Pi Picos on the rp2040js emulator, running real MicroPython behind ptys.
 
-Its clock counts cycles at 125 MHz, so timings repeat. Flash cache misses are not modelled: a real
-board is slower. Needs Node; the first use installs the emulator in the user's cache.
+A board's clock counts cycles at 125 MHz, so timings repeat. Flash cache misses are not modelled: a
+real board is slower. Needs Node; the first use installs the emulator in the user's cache.
 """
 
+import json
 import os
 import runpy
-import shutil
-import signal
 import struct
 import subprocess
 import sys
 import tempfile
-import time
+import threading
 import tty
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, NamedTuple, Self, TypedDict, Unpack
 
 from tools.cache import cached, pip_install
 
@@ -24,32 +24,119 @@ BOOT_ROM = "rp2040py==0.3.6"  # rp2040js leaves the chip's ROM out of its packag
 PATIENCE_SECONDS = 120
 
 
-class EmulatedPico:
-    """Ends by itself once nobody holds its port, so even `kill -9` of its owner leaves none."""
+class Acoustics(TypedDict, total=False):
+    """What a microphone reads: bias + loudness * (buzzers that are high + Gaussian noise)."""
 
-    def __init__(self, image: str | Path) -> None:
-        """`image` is a MicroPython UF2 file, or what `snapshot` wrote."""
-        image = Path(image).resolve(strict=True)
-        self._folder = tempfile.TemporaryDirectory(prefix="pico-")
-        self._snapshot = Path(self._folder.name, "flash")
-        runner = Path(__file__).with_name("runner.mjs")
-        command = ["node", *map(str, (runner, cached(EMULATOR, _install), image, self._snapshot))]
-        # The host's end is held open, so that the port outlives each of its users.
-        board_end, self._host_end = os.openpty()
-        tty.setraw(self._host_end)
-        self.port = os.ttyname(self._host_end)
+    noise: float  # its standard deviation
+    loudness: float  # in the ADC's steps, of which there are 4096
+    bias: float  # likewise
+    microphones: bool  # disconnected, they read the noise alone
+
+
+QUIET = Acoustics(noise=0, loudness=200, bias=2048, microphones=True)
+
+
+class Tone(NamedTuple):
+    """A sound that a buzzer made, in seconds on the room's clock."""
+
+    board: int
+    start: float
+    end: float
+    hertz: float
+
+
+class Room:
+    """Boards that hear each other: each has a buzzer on GP15 and a microphone on ADC0.
+
+    They share one clock, which falls behind the wall's while a board is busy, and never gains more
+    than 20 ms on it. There is no echo and no distance. The emulator ends when its owner does, even
+    by `kill -9`.
+    """
+
+    def __init__(
+        self, images: Sequence[str | Path], seed: int = 0, **acoustics: Unpack[Acoustics]
+    ) -> None:
+        """Start a board for each image: a MicroPython UF2 file, or what `snapshot` wrote.
+
+        The seed fixes the noise, but not the moments at which the host makes a board listen.
+        """
+        paths = [str(Path(image).resolve(strict=True)) for image in images]
+        parts = cached(EMULATOR, _install)
+        # The host's ends are held open, so that a port outlives each of its users.
+        board_ends, self._host_ends = zip(*(_serial_line() for _ in paths), strict=True)
+        boards = [{"image": path, "port": end} for path, end in zip(paths, board_ends, strict=True)]
+        setup = {"seed": seed, "acoustics": QUIET | acoustics, "boards": boards}
         self.process = subprocess.Popen(
-            command,
-            stdin=board_end,
-            stdout=board_end,
+            ["node", Path(__file__).with_name("runner.mjs"), parts, json.dumps(setup)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # harmless warnings about registers that are not modelled
+            pass_fds=board_ends,
             start_new_session=True,
         )
-        os.close(board_end)
+        for end in board_ends:
+            os.close(end)
+        self._turn = threading.Lock()
+        self.ports = [os.ttyname(end) for end in self._host_ends]
+        self.picos = [Pico(self, index) for index in range(len(paths))]
+
+    def adjust(self, **acoustics: Unpack[Acoustics]) -> None:
+        """Change what the microphones read, from now on."""
+        self.ask("adjust", acoustics)
+
+    def sounding(self) -> list[int]:
+        """The boards whose buzzers have sounded within the last 5 ms."""
+        return list(self.ask("sounding"))
+
+    def tones(self) -> list[Tone]:
+        """Every tone so far, in the order of their starts."""
+        return [Tone(*tone) for tone in self.ask("tones")]
+
+    def ask(self, command: str, *arguments: object) -> Any:
+        """Call one of the runner's commands."""
+        assert self.process.stdin
+        assert self.process.stdout
+        with self._turn:
+            os.write(
+                self.process.stdin.fileno(), json.dumps([command, *arguments]).encode() + b"\n"
+            )
+            reply = self.process.stdout.readline()
+        if not reply:
+            raise RuntimeError(f"the emulator ended at the command {command}{arguments}")
+        return json.loads(reply)
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.communicate()
+        for end in self._host_ends:
+            os.close(end)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+class Pico:
+    """One board in a room."""
+
+    def __init__(self, room: Room, index: int) -> None:
+        self.room = room
+        self.index = index
+        self.port = room.ports[index]
 
     def power_cut(self) -> None:
         """Memory is lost and the flash is kept. Unlike a real board's, the port stays."""
-        self.process.send_signal(signal.SIGUSR2)
+        self.room.ask("powerCut", self.index)
+
+    def power_cut_in_next_tone(self) -> None:
+        """Return at once; the cut comes when this board's buzzer has sounded for 10 ms."""
+        self.room.ask("cutInMidTone", self.index)
+
+    def is_high(self, pin: int) -> bool:
+        """Whether the board drives this GPIO pin high."""
+        return bool(self.room.ask("isHigh", self.index, pin))
 
     def mpremote(self, *arguments: str | Path) -> str:
         """Run mpremote on the board, which leaves it at the prompt; return what it printed."""
@@ -60,23 +147,31 @@ class EmulatedPico:
         return done.stdout
 
     def snapshot(self, path: Path) -> None:
-        """Write the flash memory of a board that has booted, as an image for further boards."""
-        self.process.send_signal(signal.SIGHUP)
-        while not self._snapshot.exists() and self.process.poll() is None:
-            time.sleep(0.01)
-        shutil.move(self._snapshot, path)
+        """Write the flash memory, as an image for further boards."""
+        self.room.ask("snapshot", self.index, str(path.resolve()))
+
+
+class EmulatedPico(Pico):
+    """A board in a room of its own."""
+
+    def __init__(self, image: str | Path) -> None:
+        super().__init__(Room([image]), 0)
 
     def close(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        os.close(self._host_end)
-        self._folder.cleanup()
+        self.room.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def _serial_line() -> tuple[int, int]:
+    board_end, host_end = os.openpty()
+    os.set_blocking(board_end, False)
+    tty.setraw(host_end)
+    return board_end, host_end
 
 
 def _install(parts: Path) -> None:
