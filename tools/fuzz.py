@@ -17,8 +17,8 @@ atheris = importlib.import_module("atheris")
 with atheris.instrument_imports(include=["lexicore"]):
     from lexicore import rules
     from lexicore.wire import messages
-    from lexicore.wire.frames import MAX_FRAME, MAX_PAYLOAD, pack, unpack
     from lexicore.wire.line import Decoder, Encoder
+    from lexicore.wire.remote import pack, unpack
     from lexicore.wire.responder import Responder
     from lexicore.wire.robot import Robot
 
@@ -27,7 +27,7 @@ with atheris.instrument_imports(include=["lexicore"]):
 
 
 def one_input(data: bytes) -> None:
-    """Mixes raw bytes with sound frames, since a fuzzer would seldom hit on a CRC."""
+    """Feed a robot raw bytes and sound frames, since a fuzzer would seldom hit on a CRC."""
     source = atheris.FuzzedDataProvider(data)
     decoder, encoder, responder = Decoder(), Encoder(), Responder(Robot(b"fuzzed"))
     buffers = len(decoder.digits), len(decoder.frame)
@@ -44,7 +44,7 @@ def one_input(data: bytes) -> None:
     def ask(kind: int, payload: bytes) -> None:
         frame = pack(kind, (responder.sequence + 1) & 255, payload)
         (reply,) = feed(encoder.text[: encoder.encode(bytearray(frame), len(frame))])
-        assert len(reply) <= MAX_FRAME
+        assert len(reply) <= messages.MAX_FRAME
         assert unpack(reply)
         assert (reply[0] & ~messages.PROBLEM, reply[1]) == (kind | messages.REPLY, frame[1])
 
@@ -54,7 +54,7 @@ def one_input(data: bytes) -> None:
         if kind == messages.PROBLEM:
             feed(source.ConsumeBytes(source.ConsumeIntInRange(0, 200)))
         else:
-            ask(kind, source.ConsumeBytes(source.ConsumeIntInRange(0, MAX_PAYLOAD)))
+            ask(kind, source.ConsumeBytes(source.ConsumeIntInRange(0, messages.MAX_PAYLOAD)))
     ask(messages.HELLO, b"")
 
 

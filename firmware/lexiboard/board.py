@@ -6,9 +6,11 @@ import sys
 
 from lexiboard import config, storage
 from lexiboard.led import Led
+from lexicore.wire import fields as at
 from lexicore.wire import messages as m
-from lexicore.wire.frames import HEADER, word_at
-from lexicore.wire.robot import Robot, put_bytes
+from lexicore.wire import paths
+from lexicore.wire.frames import offset_in, put_bytes
+from lexicore.wire.robot import Robot
 
 
 class BoardRobot(Robot):
@@ -20,7 +22,7 @@ class BoardRobot(Robot):
         self.radio: dict[str, object] = {}  # how its radio fares, if it has one
         self.led = Led(settings.get("led"))
         self.program = None
-        if "program.py" in os.listdir():
+        if paths.PROGRAM in os.listdir():
             from lexiboard.hooks import Hooks
 
             self.program = Hooks()
@@ -33,20 +35,20 @@ class BoardRobot(Robot):
     def serve_upkeep(self, request: bytearray, end: int, reply: bytearray) -> int:
         if self.program and (served := self.program.serve(request, end, reply)):
             return served
-        kind = request[0]
+        kind = request[at.KIND]
         if kind == m.SETUP:
             self.description = b""  # the run needs the heap
         if kind == m.SAVE:
             storage.save(self.rule, self.agent, self.state)
-            return HEADER
+            return at.PAYLOAD
         if kind == m.BLINK:
             self.led.blink()
-            return HEADER
-        if kind == m.DESCRIBE and end == 4:
-            offset = word_at(request, HEADER) & 0xFFFF
+            return at.PAYLOAD
+        if kind == m.DESCRIBE and end == at.CHUNK:
+            offset = offset_in(request)
             if offset == 0:
                 self.description = self.describe()
-            return put_bytes(reply, HEADER, self.description, offset)
+            return put_bytes(reply, at.PAYLOAD, self.description, offset)
         return super().serve_upkeep(request, end, reply)
 
     def describe(self) -> bytes:

@@ -3,17 +3,16 @@
 import json
 
 from lexicore import TYPE_CHECKING
+from lexicore.wire import paths
 
 if TYPE_CHECKING:
     from typing import Any
 
-PATH = "lexibot.json"
-
 
 def load() -> "dict[str, Any]":
-    """Empty on a board whose files were copied by hand."""
+    """The settings; none on a board whose files were copied by hand."""
     try:
-        with open(PATH) as file:
+        with open(paths.CONFIG) as file:
             config: dict[str, Any] = json.load(file)
     except (OSError, ValueError):
         return {}

@@ -6,9 +6,11 @@ import sys
 import time
 
 from lexiboard.cable import Cable
+from lexiboard.led import TIMER
 from lexicore import TYPE_CHECKING, const
+from lexicore.wire import fields as at
 from lexicore.wire import messages as m
-from lexicore.wire.frames import HEADER, put_word
+from lexicore.wire.frames import put_word
 from lexicore.wire.sensing import observation
 
 if TYPE_CHECKING:
@@ -17,7 +19,6 @@ if TYPE_CHECKING:
 
     from lexiboard.usb import UsbLink
 
-_HOOKS = ("start_trial", "sense", "perform", "show_success", "loop")
 _HOOK_SECONDS = const(60)
 _QUIET_MS = const(3000)  # before loop() starts: time for a host to find the robot
 _LOAD_MS = const(5000)
@@ -53,7 +54,7 @@ class Hooks:
         seconds = getattr(program, "HOOK_SECONDS", _HOOK_SECONDS)
         if not (isinstance(seconds, (int, float)) and 0 <= seconds <= 86400):
             raise ProgramError("in program.py, HOOK_SECONDS must be a number from 0 to 86400")
-        self.hooks = {name: getattr(program, name) for name in _HOOKS if hasattr(program, name)}
+        self.hooks = {name: getattr(program, name) for name in m.HOOKS if hasattr(program, name)}
         self.seconds = seconds if self.hooks else 0
 
     def describe(self) -> "dict[str, Any]":
@@ -70,20 +71,20 @@ class Hooks:
 
     def serve(self, request: bytearray, end: int, reply: bytearray) -> int:
         """Like `Robot.serve`, but 0 for a request that is not the program's."""
-        kind = request[0]
-        if kind == m.SENSE and end == 3:
+        kind = request[at.KIND]
+        if kind == m.SENSE and end == at.ARGUMENT + 1:
             report = self.call("sense")
             try:
-                state, reward = observation(report, request[2])
+                state, reward = observation(report, request[at.ARGUMENT])
             except (TypeError, ValueError) as error:
                 raise ProgramError("sense(): " + str(error))  # noqa: B904
-            return put_word(reply, put_word(reply, HEADER, state), reward)
-        if kind == m.PERFORM and end == 3:
-            self.call("perform", request[2])
-            return HEADER
-        if kind == m.START_TRIAL and end == 2:
+            return put_word(reply, put_word(reply, at.PAYLOAD, state), reward)
+        if kind == m.PERFORM and end == at.ARGUMENT + 1:
+            self.call("perform", request[at.ARGUMENT])
+            return at.PAYLOAD
+        if kind == m.START_TRIAL and end == at.PAYLOAD:
             self.call("start_trial")
-            return HEADER
+            return at.PAYLOAD
         if kind == m.SETUP or kind == m.SAVE:  # a run's first request, and its last
             self.in_run = kind == m.SETUP
         if kind == m.HELLO or kind == m.DESCRIBE or kind == m.SAVE:
@@ -134,7 +135,7 @@ def _alarm(after_ms: int, callback: "Callable[[Any], None]") -> "Any":
         from machine import Timer
     except ImportError:
         return None
-    timer = Timer(0 if sys.platform == "esp32" else -1)
+    timer = Timer(TIMER)
     timer.init(mode=Timer.ONE_SHOT, period=after_ms, callback=callback)
     return timer
 

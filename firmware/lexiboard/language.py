@@ -1,6 +1,6 @@
 """The language that this robot has learned, for its own program to use."""
 
-from lexiboard import storage
+from lexiboard import saved_agent
 from lexicore import TYPE_CHECKING
 from lexicore.fixed import NONE
 
@@ -8,16 +8,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+_ROLES = {"lexicon": ("player",), "oneway": ("receiver", "sender")}
+
 
 class Language:
     """Answers as the robot would without exploring: None where it is undecided. Never learns."""
 
     def __init__(self, agent: "Any") -> None:
         self.agent = agent
-        if hasattr(agent, "meanings"):
-            self.role = "player"
-        else:
-            self.role = "sender" if agent.sender else "receiver"
+        self.role = _ROLES.get(agent.GAME, (agent.GAME,))[getattr(agent, "sender", 0)]
 
     def signal_for(self, meaning: int) -> "int | None":
         """The word for a meaning or, in the sender of `oneway`, for a state."""
@@ -35,13 +34,14 @@ class Language:
         return _look_up(self.policy, signal, self.agent.table.rows)
 
     def policy(self, seen: int) -> int:
-        """Equally good ways tie, so take the first, unless the robot has ruled out none."""
+        """The best choice. Of equally good ones it is the first, unless none is ruled out."""
         choice: int = self.agent.policy(seen)
         if choice != NONE:
             return choice
         table = self.agent.table
-        row = [table.get(seen, column) for column in range(table.columns)]
-        return NONE if min(row) == max(row) else row.index(max(row))
+        top = table.row_maximum(seen)
+        best = [column for column in range(table.columns) if table.get(seen, column) == top]
+        return best[0] if len(best) < table.columns else NONE
 
     def require(self, *roles: str) -> None:
         if self.role not in roles:
@@ -49,8 +49,8 @@ class Language:
 
 
 def load() -> "Language | None":
-    """From the tables that the robot saved at the end of its last run; None if it has none."""
-    agent = storage.load()
+    """The language that the robot saved at the end of its last run; None if it has none."""
+    agent = saved_agent.load()
     return Language(agent) if agent else None
 
 

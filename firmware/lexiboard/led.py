@@ -4,6 +4,7 @@ import sys
 
 from lexicore import const
 
+TIMER = 0 if sys.platform == "esp32" else -1  # an ESP32 has no virtual timers
 _GLINT_MS = const(40)
 _BLINK_MS = const(125)
 _BLINKS = const(20)
@@ -11,14 +12,14 @@ _BLINKS = const(20)
 
 class Led:
     def __init__(self, pin: "int | None" = None) -> None:
-        """Without a pin, the one that the board calls LED: a guess might drive a motor."""
+        """Use this pin, or the one that the board calls LED: a guess might drive a motor."""
         self.changes = 0  # still to come; the LED is lit while this is odd
         self.on_timer = self.change  # binding a method allocates, so it is done once
         try:
             from machine import Pin, Timer
 
             self.pin = Pin("LED" if pin is None else pin, Pin.OUT)
-            self.timer = Timer(0 if sys.platform == "esp32" else -1)
+            self.timer = Timer(TIMER)
             self.present = True
         except (ImportError, TypeError, ValueError):  # a desktop, or no such pin
             self.present = False

@@ -11,7 +11,7 @@ def serve() -> None:
     usb = UsbLink(board)
     radio = config.load().get("radio")
     if radio:
-        from lexiboard.radio import serve_radio
+        from lexiboard.radio.loop import serve_radio
 
         serve_radio(board, usb, radio)
     if board.program:

@@ -18,18 +18,17 @@ if TYPE_CHECKING:
 
 FORMAT = const(1)
 PATH = "lexibot.tables"
-_DRAFT = "lexibot.tables.new"
 
 
 def save(rule: str, agent: "Agent", state: State) -> None:
-    """A save that fails, or is cut short, leaves the previous one whole."""
+    """Write the agent to flash. A save that fails, or is cut short, leaves the last one whole."""
     state.pull()
     check = 0
     for cells in state.arrays:
         check = crc32(bytes(cells), check)
     header = {
         "format": FORMAT,
-        "game": "lexicon" if hasattr(agent, "meanings") else "oneway",
+        "game": agent.GAME,
         "rule": rule,
         "rule_version": agent.VERSION,
         "rows": agent.table.rows,
@@ -38,33 +37,23 @@ def save(rule: str, agent: "Agent", state: State) -> None:
         "layout": layout(state),
         "crc": check,
     }
+    draft = PATH + ".new"
     try:
-        with open(_DRAFT, "wb") as file:
+        with open(draft, "wb") as file:
             file.write(json.dumps(header).encode() + b"\n")
             for cells in state.arrays:
                 file.write(bytes(cells))
-        os.rename(_DRAFT, PATH)
+        os.rename(draft, PATH)
     except OSError:
-        if _DRAFT in os.listdir():
-            os.remove(_DRAFT)
+        if draft in os.listdir():
+            os.remove(draft)
         raise
-
-
-def load() -> "Agent | None":
-    """The agent as it was saved. None if there is none, or if `summary` names a problem."""
-    try:
-        header, body = _read()
-    except (OSError, ValueError):
-        return None
-    from lexiboard.rebuilding import rebuild  # most robots never load, and keep the heap
-
-    return rebuild(header, body, layout)
 
 
 def summary() -> "dict[str, Any] | None":
     """The saved tables' game, rule, rows and columns, or their problem; None if there are none."""
     try:
-        header = _read()[0]
+        header = read()[0]
     except OSError:
         return None
     except ValueError as error:
@@ -72,7 +61,8 @@ def summary() -> "dict[str, Any] | None":
     return {key: header[key] for key in ("game", "rule", "rows", "columns")}
 
 
-def _read() -> "tuple[dict[str, Any], bytes]":
+def read() -> "tuple[dict[str, Any], bytes]":
+    """The header and the arrays' bytes. Raises OSError or ValueError if there are none to use."""
     with open(PATH, "rb") as file:
         line, body = file.readline(), file.read()
     try:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class UsbLink:
-    """Sends nothing but replies: a board that prints stalls when nobody reads its port."""
+    """Answers frames. It sends nothing else: a board stalls when nobody reads what it prints."""
 
     def __init__(self, robot: "Robot") -> None:
         # The binary streams translate no line ends.

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 
 from lexibot.rules import built_in
 from lexicore.wire import messages as m
-from lexicore.wire.frames import MAX_PAYLOAD, pack, unpack
 from lexicore.wire.line import Decoder
+from lexicore.wire.remote import pack, unpack
 from lexicore.wire.responder import Responder
 from lexicore.wire.robot import Robot
 from support.fixtures import spelled
 
 byte = st.integers(0, 255)
-frames = st.builds(pack, byte, byte, st.binary(max_size=MAX_PAYLOAD))
+frames = st.builds(pack, byte, byte, st.binary(max_size=m.MAX_PAYLOAD))
 RULES = [f"{g}.{name.replace('-', '_')}" for g in ("lexicon", "oneway") for name in built_in(g)]
 
 
@@ -37,7 +37,7 @@ def test_exact_bytes():
     assert spelled(frame) == "{5PL20jng}"
 
 
-@given(byte, byte, st.binary(max_size=MAX_PAYLOAD))
+@given(byte, byte, st.binary(max_size=m.MAX_PAYLOAD))
 def test_every_value_round_trips_in_characters_that_the_repl_ignores(kind, sequence, payload):
     text = spelled(pack(kind, sequence, payload)).encode()
     assert len(text) <= 63

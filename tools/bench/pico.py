@@ -38,7 +38,7 @@ def exchanges_per_second(uf2: Path) -> tuple[float, float]:
 
 def step_microseconds(uf2: Path) -> tuple[float, float]:
     """One robot's update and choice at 8x8, by its own clock: as flashed, and in bytecode."""
-    sources = {path: firmware_sources()[path] for path in (VIPER, *NATIVE)}
+    sources = {path: firmware_sources()[path] for path in (*VIPER, *NATIVE)}
     copies: list[str | Path] = []
     for path, code in compiled(sources, BYTECODE_ONLY).items():
         bytecode = _new_file("module.mpy")

@@ -20,7 +20,7 @@ class Air:
         self.second_began = ticks_ms()
 
     def now(self) -> int:
-        """Counted from the ticks, since a program may set the board's own clock."""
+        """Seconds since the start, by the ticks: a program may set the board's own clock."""
         passed = ticks_diff(ticks_ms(), self.second_began) // 1000
         self.seconds += passed
         self.second_began = ticks_add(self.second_began, 1000 * passed)

@@ -28,7 +28,7 @@ class Radio:
         self.peers: list[bytes] = []  # the longest unused first
 
     def send(self, address: bytes, packet: bytes) -> None:
-        """The driver sends only to a few registered peers, so they take turns."""
+        """Send a packet. The driver sends only to a few registered peers, so they take turns."""
         mac = address or _BROADCAST
         if mac in self.peers:
             self.peers.remove(mac)

@@ -14,7 +14,7 @@ _LEASE_MS = const(1500)
 
 
 class Gateway:
-    """Passes packets up only just after the host has sent one: writing to nobody would stall."""
+    """Passes packets both ways; up only just after the host sent one, as unread writes stall."""
 
     def __init__(self, radio: "Radio", cable: "Any") -> None:
         self.radio = radio

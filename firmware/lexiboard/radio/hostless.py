@@ -10,15 +10,16 @@ from random import choice, randrange, seed
 from struct import pack, unpack
 from time import ticks_add, ticks_diff, ticks_ms
 
-from lexiboard import storage
+from lexiboard import saved_agent, storage
 from lexiboard.radio.node import Node
 from lexiboard.radio.visit import Visit
+from lexiboard.radio.visitor import Visitor
 from lexicore import TYPE_CHECKING, const
 from lexicore.channel import Channel
 from lexicore.fixed import NONE
 from lexicore.radio import messages as r
+from lexicore.wire import fields as at
 from lexicore.wire import messages as m
-from lexicore.wire.frames import HEADER
 
 if TYPE_CHECKING:
     from typing import Any
@@ -36,37 +37,19 @@ _HOOK_SECONDS = const(10)  # for a robot to show a success
 _LONGEST_SAVE_PAUSE = const(3600)  # seconds; 100,000 erases then take eleven years
 
 
-class Hostless(Node):
-    def __init__(self, board: "BoardRobot", air: "Air", game: "dict[str, Any]") -> None:
+class Member(Node):
+    """The answering side: it knows its team, and admits any of them while it is idle."""
+
+    def __init__(self, board: "BoardRobot", air: "Air", terms: bytes, names: "list[str]") -> None:
         super().__init__(board, air)
-        self.names = game["names"]
+        self.player = board.agent
+        self.ticket = self.terms = terms
+        self.names = names
         self.problem = ""
         self.leeway = _HOOK_SECONDS if board.program else 0
-        shape = game["rule"], game["meanings"], game["signals"]
-        # Robots that were flashed for different games do not admit each other.
-        pointing = game["integers"]["pointing"]
-        self.ticket = self.terms = pack("<I", crc32(repr(shape + (pointing,)).encode()))
         self.neighbours: list[bytes] = []
         self.streak = 0
-        self.saved: list[int] | None = None  # what the tables in flash say
-        self.call_at = self.save_at = self.guest_until = 0  # by the air's seconds
-        self.save_pause = 1
-        self.speak_at = ticks_ms()
-        chance = unpack("<I", urandom(4))[0] >> 2
-        seed(chance)
-
-        board.set_up(*shape)
-        kept = storage.summary() or {}
-        remembers = (kept.get("rule"), kept.get("rows"), kept.get("columns")) == shape
-        if remembers:
-            board.adopt(storage.load())
-        self.player = board.agent
-        for name, value in game["integers"].items():
-            setattr(self.player, name, value)
-        if remembers:
-            self.streak, self.saved = _SETTLING_ACTS, self.vocabulary()["says"]
-        else:
-            self.player.start(chance, 0)
+        self.guest_until = 0  # by the air's seconds
 
     def met(self, address: bytes) -> None:
         if address not in self.neighbours:
@@ -84,62 +67,8 @@ class Hostless(Node):
             self.player.learning = int(settled or not self.settled())
 
     def free(self) -> bool:
-        """A host that sets the robot up, by radio or by cable, has it until it reboots."""
+        """Whether no host has set the robot up. One that has keeps it until it reboots."""
         return self.board.agent is self.player
-
-    def step(self, timeout_ms: int) -> bool:
-        if not self.free() and self.ticket == self.terms:
-            self.ticket = self.guest = b""
-        busy = super().step(timeout_ms)
-        if not self.free():
-            return busy
-        if self.air.seconds >= self.call_at:
-            self.air.call()
-            pause = _CALL_SECONDS if self.neighbours else _LONELY_CALL_SECONDS
-            self.call_at = self.air.seconds + pause
-        if not self.listening() and ticks_diff(ticks_ms(), self.speak_at) >= 0:
-            if self.neighbours:
-                self.speak()
-            pause = _SETTLED_PAUSE_MS if self.settled() else _PAUSE_MS
-            self.speak_at = ticks_add(ticks_ms(), randrange(2 * pause))
-        return busy or self.listening()
-
-    def speak(self) -> None:
-        player = self.player
-        self.guest = b""
-        if self.settled() and not self.coherent():  # else it could be neither learned nor changed
-            self.streak = 0
-        channel = Channel(player.signals, 0, player.pointing)
-        self.visit = visit = Visit(choice(self.neighbours), self.ticket, self.leeway, channel)
-        self.visitor.play(visit)
-        if visit.error:
-            self.problem = repr(visit.error)
-        if visit.progress == r.PLAYED and player.learning:
-            self.streak = 0 if visit.failures else min(self.streak + 1, _SETTLING_ACTS)
-        player.learning = 1
-        if self.free() and self.settled() and self.air.seconds >= self.save_at:
-            self.save()
-
-    def coherent(self) -> bool:
-        """Whether the robot would understand all that it says."""
-        for meaning in range(self.player.meanings):
-            signal = self.player.signal_for(meaning)
-            if signal == NONE or self.player.meaning_of(signal) != meaning:
-                return False
-        return True
-
-    def save(self) -> None:
-        """Only when the words have changed, since the entries go on changing for ever."""
-        says = self.vocabulary()["says"]
-        if says == self.saved:
-            return
-        self.save_at = self.air.seconds + self.save_pause
-        self.save_pause = min(4 * self.save_pause, _LONGEST_SAVE_PAUSE)
-        try:
-            storage.save(self.board.rule, self.player, self.board.state)
-            self.saved = says
-        except OSError as error:
-            self.problem = "it could not save its tables: " + repr(error)
 
     def listening(self) -> bool:
         return self.guest_until > self.air.seconds
@@ -155,9 +84,10 @@ class Hostless(Node):
         end = super().serve(request, end, reply)
         if self.caller == self.guest and self.free():
             # A guest that has finished still gets its last reply again, until another is admitted.
-            if request[0] == m.CHECK:
+            kind = request[at.KIND]
+            if kind == m.CHECK:
                 self.guest_until = 0
-            elif request[0] == m.LISTEN or (request[0] == r.JOIN and reply[HEADER]):
+            elif kind == m.LISTEN or (kind == r.JOIN and reply[at.ANSWER]):
                 self.guest_until = self.air.seconds + _GUEST_SECONDS + self.leeway
         return end
 
@@ -166,3 +96,89 @@ class Hostless(Node):
         if self.free():
             words.update(settled=self.settled(), names=self.names, problem=self.problem)
         return words
+
+
+class Hostless(Visitor):
+    """The speaking side: it calls for its team, visits one of them, and saves what it learns."""
+
+    node: Member
+
+    def __init__(self, board: "BoardRobot", air: "Air", game: "dict[str, Any]") -> None:
+        shape = game["rule"], game["meanings"], game["signals"]
+        board.set_up(*shape)
+        kept = storage.summary() or {}
+        remembers = (kept.get("rule"), kept.get("rows"), kept.get("columns")) == shape
+        if remembers:
+            board.set_agent(saved_agent.load())
+        self.player = board.agent
+        for name, value in game["integers"].items():
+            setattr(self.player, name, value)
+
+        # Robots that were flashed for different games do not admit each other.
+        terms = pack("<I", crc32(repr(shape + (self.player.pointing,)).encode()))
+        super().__init__(Member(board, air, terms, game["names"]))
+        self.saved: list[int] | None = None  # what the tables in flash say
+        self.call_at = self.save_at = 0  # by the air's seconds
+        self.save_pause = 1
+        self.speak_at = ticks_ms()
+        chance = unpack("<I", urandom(4))[0] >> 2
+        seed(chance)
+        if remembers:
+            self.node.streak, self.saved = _SETTLING_ACTS, self.node.vocabulary()["says"]
+        else:
+            self.player.start(chance, 0)
+
+    def step(self, timeout_ms: int) -> bool:
+        node = self.node
+        if not node.free() and node.ticket == node.terms:
+            node.ticket = node.guest = b""
+        busy = super().step(timeout_ms)
+        if not node.free():
+            return busy
+        if self.air.seconds >= self.call_at:
+            self.air.call()
+            pause = _CALL_SECONDS if node.neighbours else _LONELY_CALL_SECONDS
+            self.call_at = self.air.seconds + pause
+        if not node.listening() and ticks_diff(ticks_ms(), self.speak_at) >= 0:
+            if node.neighbours:
+                self.speak()
+            pause = _SETTLED_PAUSE_MS if node.settled() else _PAUSE_MS
+            self.speak_at = ticks_add(ticks_ms(), randrange(2 * pause))
+        return busy or node.listening()
+
+    def speak(self) -> None:
+        node, player = self.node, self.player
+        node.guest = b""
+        if node.settled() and not self.coherent():  # else it could be neither learned nor changed
+            node.streak = 0
+        channel = Channel(player.signals, 0, player.pointing)
+        node.visit = visit = Visit(choice(node.neighbours), node.ticket, node.leeway, channel)
+        self.play(visit)
+        if visit.error:
+            node.problem = repr(visit.error)
+        if visit.progress == r.PLAYED and player.learning:
+            node.streak = 0 if visit.failures else min(node.streak + 1, _SETTLING_ACTS)
+        player.learning = 1
+        if node.free() and node.settled() and self.air.seconds >= self.save_at:
+            self.save()
+
+    def coherent(self) -> bool:
+        """Whether the robot would understand all that it says."""
+        for meaning in range(self.player.meanings):
+            signal = self.player.signal_for(meaning)
+            if signal == NONE or self.player.meaning_of(signal) != meaning:
+                return False
+        return True
+
+    def save(self) -> None:
+        """Save the tables if the words have changed; the entries go on changing for ever."""
+        says = self.node.vocabulary()["says"]
+        if says == self.saved:
+            return
+        self.save_at = self.air.seconds + self.save_pause
+        self.save_pause = min(4 * self.save_pause, _LONGEST_SAVE_PAUSE)
+        try:
+            storage.save(self.board.rule, self.player, self.board.state)
+            self.saved = says
+        except OSError as error:
+            self.node.problem = "it could not save its tables: " + repr(error)

@@ -49,7 +49,7 @@ class Radio:
 
 
 class _Wifi:
-    """Never waits for the network, so the cable answers while it is away."""
+    """Keeps the board on its network. It never waits, so the cable answers meanwhile."""
 
     def __init__(self, name: str, password: str) -> None:
         import network
@@ -70,7 +70,7 @@ class _Wifi:
         self.station.connect(self.name, self.password)
 
     def keep_joined(self) -> str:
-        """What is wrong, if anything."""
+        """Join again if it is time to; return what is wrong, if anything."""
         now = ticks_ms()
         if ticks_diff(now, self.checked_at) >= _CHECK_MS:
             self.checked_at = now
@@ -83,5 +83,5 @@ class _Wifi:
 
 
 def _resolve(host: str, port: int) -> "Any":
-    """With no socket type: a Pico W's lwIP supports only that of a stream here."""
+    """The socket address. No socket type is given: a Pico W's lwIP takes only a stream's."""
     return socket.getaddrinfo(host, port, socket.AF_INET)[0][-1]

@@ -7,12 +7,11 @@ from collections.abc import Iterable
 from lexibot.benches import Reached
 from lexibot.errors import BadInput, LexibotError
 from lexibot.games.experiment import Experiment
-from lexibot.links import Link, LinkLost
-from lexibot.links.discovery import GREETING_SECONDS, greet
+from lexibot.links import Link
+from lexibot.links.discovery import GREETING_SECONDS, Greeted, open_robots
 from lexibot.links.ports import candidate_ports, named_ports
 from lexibot.links.serial import SerialLink
 from lexibot.settings.where import Where
-from lexibot.util.threads import at_once
 
 SEARCH_SECONDS = 1.0
 
@@ -64,7 +63,7 @@ class BoardBench:
     def _gather(self, picked: tuple[str, ...]) -> list[str]:
         # A robot that is asked for by name may have left the port where it was last seen.
         ports = self._every_port() if picked or not self._ports else self._ports
-        robots, problems = _greet_all(ports, GREETING_SECONDS, revive=True)
+        robots, problems = open_robots(ports, GREETING_SECONDS, revive=True)
         self._hold(robots, picked)
         if missing := [name for name in picked if name not in self._held]:
             seen = ", ".join(name for name, _ in robots) or "none"
@@ -86,15 +85,15 @@ class BoardBench:
 
     def _search(self) -> None:
         """Greet every port that is free. Those that we hold refuse to open a second time."""
-        robots, _ = _greet_all(self._every_port(), SEARCH_SECONDS, revive=False)
+        robots, _ = open_robots(self._every_port(), SEARCH_SECONDS, revive=False)
         # A robot that turns up on another port has left its old one, or has a namesake there.
         moved = [self._held[name].address for name, _ in robots if name in self._held]
         moved = [port for port in moved if port not in (link.address for _, link in robots)]
         for name, _ in robots:
             self._drop(name)
-        self._hold(robots + _greet_all(moved, SEARCH_SECONDS, revive=False)[0], self._team)
+        self._hold(robots + open_robots(moved, SEARCH_SECONDS, revive=False)[0], self._team)
 
-    def _hold(self, robots: list[tuple[str, SerialLink]], wanted: Iterable[str]) -> None:
+    def _hold(self, robots: list[Greeted], wanted: Iterable[str]) -> None:
         wanted = set(wanted) or {name for name, _ in robots}
         ports: dict[str, list[str]] = {}
         for name, link in robots:
@@ -117,28 +116,3 @@ class BoardBench:
         self._unclaimed.discard(name)
         if name in self._held:
             self._held.pop(name).close()
-
-
-def _greet_all(
-    ports: Iterable[str], seconds: float, *, revive: bool
-) -> tuple[list[tuple[str, SerialLink]], list[str]]:
-    """The robots that answer on these ports, and what is wrong with the other ports."""
-    greetings = at_once(lambda port: _greet(port, seconds, revive), ports)
-    robots = [greeting for greeting in greetings if not isinstance(greeting, str)]
-    return robots, [greeting for greeting in greetings if isinstance(greeting, str)]
-
-
-def _greet(port: str, seconds: float, revive: bool) -> tuple[str, SerialLink] | str:
-    try:
-        link = SerialLink(port)
-    except LinkLost as error:
-        return str(error)
-    link.revives = revive
-    try:
-        return greet(link, seconds), link
-    except LinkLost as error:
-        problem = f"{error}; if it is a board, run `lexibot flash --port {port}`"
-    except LexibotError as error:
-        problem = str(error)
-    link.close()
-    return problem

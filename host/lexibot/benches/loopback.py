@@ -16,7 +16,7 @@ START_SECONDS = 10.0
 
 
 def free_port(taken: set[int]) -> int:
-    """MicroPython cannot say which port it was given, so it must be told one. Adds to `taken`."""
+    """A free UDP port, which is added to `taken`. MicroPython cannot say which it was given."""
     while True:
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
             probe.bind((LOOPBACK, 0))
@@ -27,7 +27,7 @@ def free_port(taken: set[int]) -> int:
 
 
 class LoopbackBench(ProcessBench):
-    """Its key lasts only as long as it does."""
+    """Processes on a radio, with a key that lasts only as long as the bench."""
 
     def __init__(self, where: Where, radio: Radio | None = None) -> None:
         super().__init__(where.program)

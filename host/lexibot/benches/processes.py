@@ -16,6 +16,7 @@ from lexibot.games.experiment import Experiment
 from lexibot.links import Link
 from lexibot.links.serial import SerialLink
 from lexibot.util.micropython import find_micropython
+from lexicore.wire.paths import CONFIG, MAIN, PROGRAM
 
 MAX_PROCESSES = 100  # each takes six file descriptors, and pyserial cannot use those past 1,023
 
@@ -27,7 +28,7 @@ def write_firmware(folder: Path, sources: Mapping[str, bytes]) -> None:
 
 
 class RobotProcess:
-    """Ends by itself once nobody holds its port, so even `kill -9` of the host leaves none."""
+    """One robot. It ends once nobody holds its port, so `kill -9` of the host leaves none."""
 
     def __init__(self, firmware: Path, home: Path, config: Mapping[str, Any]) -> None:
         interpreter = find_micropython()
@@ -35,12 +36,12 @@ class RobotProcess:
         import tty  # not on Windows, where the line above has refused
 
         home.mkdir(exist_ok=True)
-        (home / "lexibot.json").write_text(json.dumps(config))
+        (home / CONFIG).write_text(json.dumps(config))
         board_end, self._host_end = os.openpty()
         tty.setraw(self._host_end)
         self.port = os.ttyname(self._host_end)
         self.process = subprocess.Popen(
-            [interpreter, firmware / "main.py"],
+            [interpreter, firmware / MAIN],
             stdin=board_end,
             stdout=board_end,
             stderr=board_end,
@@ -60,7 +61,7 @@ class ProcessBench:
     concurrent = True
 
     def __init__(self, program: str | None = None) -> None:
-        self._own_files = {"program.py": read_program(program)} if program else {}
+        self._own_files = {PROGRAM: read_program(program)} if program else {}
         self._folder = tempfile.TemporaryDirectory(prefix="lexibot-")
         self.firmware = Path(self._folder.name, "firmware")
         self.robots: dict[str, RobotProcess] = {}
@@ -79,7 +80,7 @@ class ProcessBench:
         return [Reached(name, self.reach(name)) for name in names]
 
     def find(self, name: str) -> Link:
-        """A process that stopped answering is replaced, as a board would be reset."""
+        """Replace a process that stopped answering, as a board would be reset."""
         self.start(name)
         return self.reach(name)
 

@@ -50,7 +50,7 @@ def gather(hub: Hub, where: Where) -> dict[str, bytes]:
 
 
 class RadioBench:
-    """Pass a `radio` to reach the robots in a way of your own. Closing the bench closes it."""
+    """The team's robots in range. Pass a `radio` of your own, and the bench will close it."""
 
     concurrent = True
 
@@ -83,7 +83,7 @@ class RadioBench:
 
 
 def _claim(team: str | None, name: str) -> Lock:
-    """Two runs would take a robot from each other for ever."""
+    """Reserve a robot: two runs would take it from each other for ever."""
     try:
         return Lock(team_path(team).with_suffix(f".{quote(name, safe='')}"))
     except BadInput:

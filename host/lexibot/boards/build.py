@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from lexibot.util.cross_compiler import cross_compile
 
-VIPER = "lexicore/kernels.py"
+VIPER = ("lexicore/kernels.py",)  # whose functions are written for viper
 # Machine code takes several times the heap of bytecode, so only the hottest methods get it.
 NATIVE = {
     "lexicore/learner.py": ("step",),
@@ -35,7 +35,7 @@ def compiled(sources: Mapping[str, bytes], mpy: int) -> dict[str, bytes]:
 def _module(path: str, source: bytes, mpy: int) -> bytes | None:
     version, sub_version, number = mpy & 0xFF, mpy >> 8 & 3, mpy >> 10 & 15
     architecture = dict(enumerate(ARCHITECTURES)).get(number)
-    if architecture and (path == VIPER or path in NATIVE):
+    if architecture and (path in VIPER or path in NATIVE):
         code = cross_compile(path, _with_emitters(path, source), f"-march={architecture}")
         if (code[1], code[2] & 3) == (version, sub_version):
             return code
@@ -44,7 +44,7 @@ def _module(path: str, source: bytes, mpy: int) -> bytes | None:
 
 
 def _with_emitters(path: str, source: bytes) -> bytes:
-    if path == VIPER:
+    if path in VIPER:
         # Viper takes annotations for machine types, and None is not one.
         return source.replace(b" -> None:", b":").replace(b"\ndef ", b"\n@micropython.viper\ndef ")
     for method in NATIVE[path]:

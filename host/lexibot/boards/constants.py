@@ -6,7 +6,7 @@ A board then spends neither time on looking them up nor heap on their names.
 import ast
 from collections.abc import Mapping
 
-Constants = dict[str, int]
+Constants = dict[str, int | str]
 
 
 def folded(sources: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -21,12 +21,15 @@ def folded(sources: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def _constants(module: ast.Module) -> Constants:
-    found = {}
+    """The numbers that are marked with const(), and the texts that are named in capitals."""
+    found: Constants = {}
     for statement in module.body:
         match statement:
             case ast.Assign([ast.Name(name)], ast.Call(ast.Name("const"), [value])):
                 if not any(isinstance(node, ast.Name | ast.BinOp) for node in ast.walk(value)):
                     found[name] = ast.literal_eval(value)
+            case ast.Assign([ast.Name(name)], ast.Constant(str() as text)) if name.isupper():
+                found[name] = text
     return found
 
 

@@ -1,4 +1,8 @@
-"""The files that make up the firmware, wherever Lexibot is installed."""
+"""The files that make up the firmware, wherever Lexibot is installed.
+
+A board gets all of lexiboard and lexicore but the folder `games`, which only the host runs, and
+the folders `radio` only if it has one.
+"""
 
 import hashlib
 from collections.abc import Iterator
@@ -7,26 +11,27 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 from lexibot.rules import RuleSpec
-
-HOST_ONLY = ("lexicore/games/", "lexiboard/installer.py")
-RADIO_ONLY = ("lexicore/radio/", "lexiboard/radio/")
+from lexicore.wire.paths import MAIN
 
 
 def firmware_sources(*rules: RuleSpec) -> dict[str, bytes]:
     """Python source by its path on a board, with the given users' rules."""
     sources = dict(pair for name in ("lexicore", "lexiboard") for pair in _walk(files(name), name))
-    sources["main.py"] = sources.pop("lexiboard/main.py")
-    sources |= {f"{rule.wire_name}.py": rule.source.encode() for rule in rules if rule.source}
-    return {path: sources[path] for path in sorted(sources) if not path.startswith(HOST_ONLY)}
+    sources[MAIN] = sources.pop(f"lexiboard/{MAIN}")
+    return without("games", dict(sorted((sources | rule_sources(*rules)).items())))
 
 
-def without_radio(sources: dict[str, bytes]) -> dict[str, bytes]:
-    return {path: text for path, text in sources.items() if not path.startswith(RADIO_ONLY)}
+def rule_sources(*rules: RuleSpec) -> dict[str, bytes]:
+    return {f"{rule.wire_name}.py": rule.source.encode() for rule in rules if rule.source}
+
+
+def without(folder: str, sources: dict[str, bytes]) -> dict[str, bytes]:
+    return {path: text for path, text in sources.items() if f"/{folder}/" not in path}
 
 
 @cache
 def current_build() -> str:
-    """Names the firmware's source, however it is compiled and whatever is installed beside it."""
+    """A hash of the firmware's source, however it is compiled and whatever lies beside it."""
     sources = [(path, text.splitlines()) for path, text in firmware_sources().items()]
     return hashlib.sha256(repr(sources).encode()).hexdigest()[:8]
 

@@ -9,8 +9,8 @@ from typing import Any
 from lexibot.boards import mpremote
 from lexibot.boards.build import compiled
 from lexibot.boards.constants import folded
-from lexibot.boards.firmware import current_build, firmware_sources, without_radio
-from lexibot.boards.install_plan import PROGRAM, Changes, installation, restoration
+from lexibot.boards.firmware import current_build, firmware_sources, without
+from lexibot.boards.install_plan import Changes, installation, restoration
 from lexibot.boards.inventory import look_at
 from lexibot.boards.names import check_name, new_name
 from lexibot.boards.programs import read_program
@@ -18,13 +18,15 @@ from lexibot.boards.radio_setup import RadioSetup, confirm_radio
 from lexibot.errors import BadInput, LexibotError
 from lexibot.links import LinkLost
 from lexibot.links.connection import RobotFailed
-from lexibot.links.discovery import describe
+from lexibot.links.discovery import describe, greet
 from lexibot.links.ports import Port, attached_ports, named_ports
 from lexibot.links.serial import SerialLink
 from lexibot.rules.lookup import user_rule
+from lexibot.util.cross_compiler import require_sound_compiler
+from lexibot.util.micropython import OLDEST_MICROPYTHON
 from lexibot.util.threads import at_once
+from lexicore.wire.paths import PROGRAM
 
-OLDEST_MICROPYTHON = (1, 20)
 START_SECONDS = 20.0
 
 
@@ -80,6 +82,7 @@ def flash(
         settings["radio"], needed = radio.prepare()
         sources = needed | sources
 
+    require_sound_compiler()  # before any board is stopped
     jobs = _choose(port, all)
     _check_names(names, jobs)
     _attempt(lambda job: job.survey(PROGRAM, *(path for path in sources if "/" not in path)), jobs)
@@ -127,7 +130,7 @@ class _Job:
         kept = {} if clean else board.config
         config = {**kept, **settings, "name": result.name, "build": current_build()}
         if not config.get("radio"):
-            sources = without_radio(sources)
+            sources = without("radio", sources)
         changes = installation(board, compiled(sources, board.mpy), config, clean=clean)
         self.apply(changes)
         result.backed_up = changes.moved
@@ -155,7 +158,7 @@ class _Job:
         self.result.changed = True
 
     def restart(self) -> None:
-        """A soft reset, since a hard one may bring the board back under another port name."""
+        """Reset the board softly: a hard reset may bring it back under another port name."""
         with closing(SerialLink(self.port.device)) as link:
             link.revive()
             link.receive(0.1)  # closing discards what has not been sent
@@ -165,7 +168,7 @@ class _Job:
             link.revives = True
             link.revive()
             try:
-                robot = describe(link, START_SECONDS)
+                robot = describe(link, greet(link, START_SECONDS), START_SECONDS)
                 confirm_radio(link, robot.name)
             except (LinkLost, RobotFailed):
                 raise LexibotError(
@@ -220,7 +223,7 @@ def _check_names(names: Sequence[str], jobs: Sequence[_Job]) -> None:
 
 
 def _assign_names(names: Sequence[str], jobs: Sequence[_Job]) -> None:
-    """Of two boards with one name, as after copying a board's files, the first keeps it."""
+    """Name every board. Of two with one name, as after copying files, the first keeps it."""
     taken = {job.result.name for job in jobs if job.result.name}
     seen = set()
     for place, job in enumerate(jobs):

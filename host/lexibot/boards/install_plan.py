@@ -13,14 +13,9 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from lexibot.boards.mpremote import Survey, call
+from lexicore.wire.paths import BACKUP, CONFIG, MAIN, MANIFEST, PROGRAM, STAGE
 
 FORMAT = 1
-MAIN = "main.py"
-PROGRAM = "program.py"
-CONFIG = "lexibot.json"
-MANIFEST = "lexibot.files"
-STAGE = "lexibot.new"
-BACKUP = "lexibot.backup"  # holds a numbered folder for each flash that displaced a user's file
 PIECE_BYTES = 2048
 
 
@@ -33,7 +28,7 @@ class Changes(NamedTuple):
 def installation(
     board: Survey, files: Mapping[str, bytes], config: Mapping[str, Any], *, clean: bool
 ) -> Changes:
-    """With `clean`, the rules and program of earlier flashes go too."""
+    """Put the files in place. With `clean`, the rules and program of earlier flashes go."""
     config = {**config, "format": FORMAT}
     new = {path: data for path, data in files.items() if board.files.get(path) != digest(data)}
     ours = _ours(board)

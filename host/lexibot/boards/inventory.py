@@ -10,18 +10,19 @@ from lexibot.boards.mpremote import survey
 from lexibot.errors import LexibotError
 from lexibot.links import LinkLost
 from lexibot.links.connection import Connection, RobotFailed
-from lexibot.links.discovery import GREETING_SECONDS, AtPrompt, describe, greet
+from lexibot.links.discovery import GREETING_SECONDS, AtPrompt, describe, open_robot
 from lexibot.links.ports import Port, attached_ports, named_ports
-from lexibot.links.serial import SerialLink
+from lexibot.links.serial import Unavailable
 from lexibot.util.threads import at_once
 from lexicore.wire.messages import BLINK
+from lexicore.wire.paths import MAIN
 
 State = Literal["ready", "stopped", "blank", "silent", "incompatible", "unavailable", "untouched"]
 
 
 @dataclass(frozen=True)
 class Board:
-    """What could not be learned without disturbing the board is None."""
+    """An attached board. What could not be learned without disturbing it is None."""
 
     port: str
     kind: str
@@ -48,9 +49,7 @@ def identify(name: str, port: str | Iterable[str] = ()) -> Board:
         raise LexibotError(f"cannot find the robot {name} (found: {seen})")
     for board in matches:
         try:
-            with closing(SerialLink(board.port)) as link:
-                link.revives = True
-                greet(link)
+            with closing(open_robot(board.port, revive=True).link) as link:
                 Connection(link, GREETING_SECONDS).ask(BLINK)
         except LinkLost as error:
             raise LexibotError(f"cannot reach the robot {name}: {error}") from None
@@ -67,12 +66,11 @@ def look_at(port: Port) -> Board:
     if not port.writable:
         return replace(board, state="untouched", advice=port.hindrance)
     try:
-        link = SerialLink(port.device)
-    except LinkLost as error:
-        return replace(board, advice=str(error))
-    try:
+        name, link = open_robot(port.device)
         with closing(link):
-            robot = describe(link, GREETING_SECONDS)
+            robot = describe(link, name)
+    except Unavailable as error:
+        return replace(board, advice=str(error))
     except AtPrompt:
         return _at_prompt(board)
     except LinkLost:
@@ -100,7 +98,7 @@ def _at_prompt(board: Board) -> Board:
         found = survey(board.port, reset=False)
         board = replace(board, kind=found.machine, micropython=found.micropython)
         board = replace(board, name=found.config.get("name"))
-        if found.files.get("main.py") in found.written.get("main.py", ()):
+        if found.files.get(MAIN) in found.written.get(MAIN, ()):
             board, build = replace(board, state="stopped"), found.config.get("build")
     return _judged(board, build)
 

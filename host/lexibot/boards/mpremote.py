@@ -6,12 +6,15 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from lexibot.boards.constants import folded
+from lexibot.boards.firmware import firmware_sources
 from lexibot.errors import LexibotError
 
 SILENCE_SECONDS = 20.0  # mpremote can wait for ever on a board that was reset under it
@@ -59,12 +62,11 @@ def survey(device: str, names: Iterable[str] = (), *, reset: bool = True) -> Sur
 
 def execute(device: str, calls: Iterable[str], *, reset: bool = True) -> list[str]:
     """Make the calls in order, up to the first that fails; return the lines that they print."""
-    installer = files("lexiboard").joinpath("installer.py").read_text(encoding="utf-8")
     command = [sys.executable, "-m", "mpremote", "connect", f"port:{device}"]
     command += [] if reset else ["resume"]
     # Scripts travel as files in a private folder: a command line would show a board's secrets.
     with tempfile.TemporaryDirectory(prefix="lexibot-") as folder:
-        for number, script in enumerate(["", installer, *_scripts(calls)]):
+        for number, script in enumerate(["", _installer(), *_scripts(calls)]):
             path = Path(folder, f"{number}.py")
             path.write_text(f"{script}print('done')\n", encoding="utf-8", newline="\n")
             command += ["run", str(path)]
@@ -72,6 +74,13 @@ def execute(device: str, calls: Iterable[str], *, reset: bool = True) -> list[st
     if status:
         raise _failure(lines)
     return lines
+
+
+@cache
+def _installer() -> str:
+    script = "boards/installer.py"
+    sources = {**firmware_sources(), script: files("lexibot").joinpath(script).read_bytes()}
+    return folded(sources)[script].decode() + "\n"
 
 
 def _scripts(calls: Iterable[str]) -> Iterator[str]:
@@ -104,7 +113,7 @@ def _watch(command: list[str]) -> tuple[int, list[str]]:
 
 
 def _failure(lines: list[str]) -> LexibotError:
-    """Quotes only a board's exception: the rest of the output may hold its secrets."""
+    """What went wrong. Only a board's exception is quoted: the rest may hold its secrets."""
     if any("failed to access" in line for line in lines):
         return LexibotError("its port is in use or has gone; close what holds it, and try again")
     if "done" not in lines:

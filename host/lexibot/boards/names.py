@@ -23,7 +23,7 @@ def check_name(name: str) -> None:
 
 
 def new_name(taken: Collection[str]) -> str:
-    """One that this computer never gave. Boards' own ids are no use: they can be equal."""
+    """A name that this computer never gave. Boards' own ids are no use: they can be equal."""
     chance = random.SystemRandom()
     while True:
         name = f"{chance.choice(ANIMALS.split())}-{chance.randrange(100, 1000)}"

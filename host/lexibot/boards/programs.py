@@ -5,28 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lexibot.errors import BadInput
+from lexibot.util.cross_compiler import check_syntax
+from lexibot.util.files import read_text
+from lexicore.wire.messages import HOOKS
 
 MAX_BYTES = 100_000
-HOOKS = ("start_trial", "sense", "perform", "show_success", "loop")
 
 
 def read_program(path: str | Path) -> bytes:
     """The source, unless it would not compile, or would keep the firmware from running."""
-    from lexibot.util.cross_compiler import (
-        check_syntax,  # a run without a program needs no compiler
-    )
-
-    path = Path(path)
+    source = read_text(path, "the program", MAX_BYTES).encode()
+    check_syntax(Path(path), source)
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise BadInput(f"{path} is too large for a board; the limit is 100 KB")
-        source = path.read_text(encoding="utf-8-sig").encode()
-        check_syntax(path, source)
         module = ast.parse(source)
-    except OSError as error:
-        raise BadInput(f"cannot read the program {path}: {error.strerror}") from None
-    except UnicodeError:
-        raise BadInput(f"{path} is not UTF-8 text; save it as UTF-8") from None
     except SyntaxError as error:
         raise BadInput(f"{path}, line {error.lineno}: {error.msg}") from None
     for line in _endless_loops(module.body):

@@ -1,13 +1,13 @@
 """What `flash` puts on a board for its radio, and how it checks the result."""
 
-import json
 import os
 import time
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from lexibot.boards.firmware import rule_sources
 from lexibot.boards.programs import read_program
 from lexibot.errors import BadInput, LexibotError, Notice
 from lexibot.inputs.prepare import prepare
@@ -16,18 +16,25 @@ from lexibot.links.connection import Connection
 from lexibot.links.discovery import GREETING_SECONDS
 from lexibot.radio import udp
 from lexibot.radio.keys import enlist, team_path
+from lexibot.settings.fields import declarations
 from lexibot.settings.games import Lexicon
+from lexibot.util.files import read_text
 
 PASSWORD_VARIABLE = "LEXIBOT_WIFI_PASSWORD"
 DRIVER_MODULE = "user_radio"
 DEFAULT_CHANNEL = 1
 JOIN_SECONDS = 15.0
-MAX_NAMES_BYTES = 3000  # `listen` reads up to 4 KB from a robot
+MAX_PASSWORD_BYTES = 10_000
+# What a robot can do by itself. Any other setting is refused, and so is a new one.
+HOSTLESS_SETTINGS = (
+    *("meanings", "meaning_names", "signals", "feedback"),
+    *("rule", "parameters", "rho", "delta", "beta", "normalise"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class RadioSetup:
-    """Give one of `wifi`, `espnow` and `driver`."""
+    """The radio that `flash` gives a board. Give one of `wifi`, `espnow` and `driver`."""
 
     wifi: str | None = None  # the network's name
     password: str | None = field(default=None, repr=False)  # or $LEXIBOT_WIFI_PASSWORD
@@ -69,13 +76,9 @@ class RadioSetup:
 
 def read_password(path: str | Path) -> str:
     """The file's first line."""
-    try:
-        with Path(path).open(encoding="utf-8-sig") as file:
-            return file.readline(256).rstrip("\n")
-    except OSError as error:  # not the path: it may be the password itself, given by mistake
-        raise BadInput(f"cannot read the Wi-Fi password's file: {error.strerror}") from None
-    except UnicodeError:
-        raise BadInput("the Wi-Fi password's file is not UTF-8 text; save it as UTF-8") from None
+    if not os.path.exists(path):  # noqa: PTH110 (not quoted: it may be the password itself)
+        raise BadInput("cannot find the Wi-Fi password's file; give --password-file a file's name")
+    return read_text(path, "the Wi-Fi password's file", MAX_PASSWORD_BYTES).partition("\n")[0]
 
 
 def confirm_radio(link: Link, name: str) -> None:
@@ -117,23 +120,18 @@ def _wifi(network: str, password: str | None) -> dict[str, Any]:
 
 
 def _game(settings: Lexicon) -> tuple[dict[str, Any], dict[str, bytes]]:
-    hosted = ("seed", "robots", "max_rounds", "patience", "noise", "learning", "start_from")
-    for name in (*hosted, "topology", "random_pairs", "newcomers", "committed"):
-        if getattr(settings, name) != getattr(Lexicon(), name):
+    """The game as a robot without a host takes it, and the file of a user's rule."""
+    for name in declarations(Lexicon):
+        if name not in HOSTLESS_SETTINGS and getattr(settings, name) != getattr(Lexicon(), name):
             raise BadInput(f"{name} needs a host, so robots without one cannot be given it")
     experiment = prepare(settings, {})
     player = experiment.build().agents()[0]
     meanings, signals = experiment.shapes[0]
-    assert isinstance(experiment.settings, Lexicon)
-    names = list(experiment.settings.meaning_names)
-    if len(json.dumps(names)) > MAX_NAMES_BYTES:
-        raise BadInput("the meanings' names are too long for a robot; shorten them")
     game = {
         "rule": experiment.rule.wire_name,
         "meanings": meanings,
         "signals": signals,
-        "names": names,
+        "names": list(cast(Lexicon, experiment.settings).meaning_names),
         "integers": {name: getattr(player, name) for name in (*player.PARAMETERS, "pointing")},
     }
-    rule = experiment.rule
-    return game, {f"{rule.wire_name}.py": rule.source.encode()} if rule.source else {}
+    return game, rule_sources(experiment.rule)

@@ -8,6 +8,8 @@ import click
 
 import lexibot
 from lexibot.inputs.values import checked, checked_values
+from lexibot.settings.fields import declarations
+from lexibot.settings.games import Lexicon
 
 _RADIO = {
     "--wifi": {"metavar": "NETWORK", "help": "Join this Wi-Fi network; asks for the password."},
@@ -18,31 +20,36 @@ _RADIO = {
     "--gateway": {"is_flag": True, "help": "This board stays on USB, as the host's radio."},
     "--team": {"metavar": "NAME", "help": "Give the robots this team's key."},
     "--hostless": {"is_flag": True, "help": "Agree on a lexicon with no host."},
-    "--meanings": {"metavar": "N", "help": "With --hostless: how many, or cat,dog,ball."},
-    "--signals": {"metavar": "N", "help": "With --hostless: signals; by default one a meaning."},
-    "--feedback": {"metavar": "outcome|pointing", "help": "With --hostless: as for `run`."},
-    "--hostless-rule": {"metavar": "NAME", "help": "With --hostless: a rule, or FILE.py."},
+}
+# The settings of the game that robots play with no host, by their options. --rule is taken.
+_GAME = {
+    **{f"--{name}": name for name in ("meanings", "signals", "feedback")},
+    "--hostless-rule": "rule",
 }
 
 
 def radio_options(command: click.Command) -> click.Command:
-    styles: dict[str, Any] = _RADIO
+    styles: dict[str, Any] = dict(_RADIO)
+    for flag, name in _GAME.items():
+        styles[flag] = {
+            "metavar": name.upper(),
+            "help": f"{declarations(Lexicon)[name].description} (with --hostless).",
+        }
     command.params += [click.Option([flag], default=None, **styles[flag]) for flag in styles]
     return command
 
 
 def given_radio(options: dict[str, Any]) -> "lexibot.RadioSetup | None":
     """Take the radio's options out of a command's."""
-    from lexibot.boards.radio_setup import PASSWORD_VARIABLE, read_password
+    from lexibot.boards.radio_setup import PASSWORD_VARIABLE, read_password  # --help needs none
 
-    values = {name: options.pop(name) for name in (f[2:].replace("-", "_") for f in _RADIO)}
-    given = {name: value for name, value in values.items() if value is not None}
-    if not given:
+    values = {flag: options.pop(_parameter(flag)) for flag in (*_RADIO, *_GAME)}
+    given = {_parameter(flag): values[flag] for flag in _RADIO if values[flag] is not None}
+    game = {name: values[flag] for flag, name in _GAME.items() if values[flag] is not None}
+    if not (given or game):
         return None
-    names = ("meanings", "signals", "feedback", "hostless_rule")
-    game = {name.removeprefix("hostless_"): given.pop(name) for name in names if name in given}
     if given.get("hostless"):
-        given["hostless"] = checked("lexicon", checked_values("lexicon", game, typed=True))
+        given["hostless"] = checked(Lexicon.game, checked_values(Lexicon.game, game, typed=True))
     elif game:
         raise lexibot.BadInput("a game's settings go with --hostless; otherwise `run` takes them")
     given["driver"] = given.pop("radio_driver", None)
@@ -58,3 +65,7 @@ def given_radio(options: dict[str, Any]) -> "lexibot.RadioSetup | None":
             f"Password of {setup.wifi}", "", hide_input=True, show_default=False, err=True
         )
     return lexibot.RadioSetup(**given)
+
+
+def _parameter(flag: str) -> str:
+    return flag.removeprefix("--").replace("-", "_")

@@ -8,7 +8,7 @@ class LinkLost(Exception):
 
 
 class Link(Protocol):
-    """A link may lose, repeat, reorder and damage frames: the coordinator sorts that out."""
+    """Carries frames. It may lose, repeat, reorder and damage them: a Connection copes."""
 
     address: str  # for people: a port's name, say
 

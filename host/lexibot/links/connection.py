@@ -1,24 +1,32 @@
 """Requests and replies over a link that may lose, repeat or damage frames."""
 
 import json
+import logging
 import random
+import struct
 import threading
 import time
 from collections.abc import Callable
-from struct import pack as pack_values
 from typing import Any
 
 from lexibot.errors import LexibotError
 from lexibot.links import Link, LinkLost
+from lexibot.links.timeouts import Timeouts
+from lexibot.util.text import printable
+from lexicore.radio import messages as r
 from lexicore.wire import messages as m
-from lexicore.wire.frames import MAX_PAYLOAD, pack, unpack
+from lexicore.wire.remote import pack, reply_to, unpack
 
-# Until a link has lost a frame, a late reply is more likely than a lost one.
-TRUSTING_TIMEOUT = 0.25
-GUESSED_ROUND_TRIP = 0.025
-SHORTEST_TIMEOUT = 0.004
-LONGEST_TIMEOUT = 1.0
-BACKOFF = 1.25  # gentle, since waiting longer does not make a loss less likely
+MAX_TEXT_BYTES = 60_000  # an offset has 16 bits
+# Each module defines its requests first, so theirs are the names that stay.
+REQUEST_NAMES = {
+    value: name
+    for module in (r, m)
+    for name, value in reversed(vars(module).items())
+    if isinstance(value, int)
+}
+
+_log = logging.getLogger(__name__)
 
 
 class OutOfStep(Exception):
@@ -50,86 +58,92 @@ class Connection:
         self._cancelled = cancelled or threading.Event()
         # Random, so that replies still on their way to an earlier connection match nothing.
         self._sequences = list(random.SystemRandom().randbytes(2))
-        self._round_trips: dict[int, float] = {}
-        self._shortest = TRUSTING_TIMEOUT
-        self._previous = (0, 0)  # that request's kind and sequence
+        self._timeouts = Timeouts()
+        self._previous = b""  # the last request
         self._unanswered = 0  # of its tries
 
     def ask(self, kind: int, payload: bytes = b"") -> bytes:
+        """Send a request; return the payload of its reply."""
         in_sequence = kind >= m.SETUP
         sequence = self._sequences[in_sequence] = (self._sequences[in_sequence] + 1) & 255
-        frame = pack(kind, sequence, payload)
-        usual = self._round_trips.get(kind, GUESSED_ROUND_TRIP)
-        timeout = max(self._shortest, 2 * usual)
-        started = time.monotonic()
+        request = pack(kind, sequence, payload)
         retries = 0
-        while True:
+        for timeout in self._timeouts.for_tries(kind, self.patience, self.leeway):
             if self._cancelled.is_set():
                 raise Cancelled
-            self.link.send(frame)
-            if reply := self._await(kind, sequence, timeout):
+            if reply := self._try(request, timeout):
                 break
-            if time.monotonic() - started >= self.patience + self.leeway:
-                raise LinkLost(f"no answer on {self.link.address}")
             retries += 1
-            # A busy robot reads nothing, and its input buffer holds only so many tries.
-            timeout = min(BACKOFF * timeout, max(timeout, LONGEST_TIMEOUT, self.leeway / 30))
-        self._count_losses()
-        self._previous, self._unanswered = (kind, sequence), retries
-        if retries:  # the reply may answer any of the tries, so it only nudges the estimate
-            self._round_trips[kind] = 1.1 * usual
         else:
-            seconds = time.monotonic() - started
-            self._round_trips[kind] = (3 * self._round_trips.get(kind, seconds) + seconds) / 4
-        reply_kind, answer = reply
-        if not reply_kind & m.PROBLEM:
+            raise LinkLost(f"no answer on {self.link.address}")
+        self._timeouts.answered(kind, retries)
+        self._count_losses()
+        self._previous, self._unanswered = request, retries
+        declined, answer = reply
+        if not declined:
             return answer
         if answer[:1] == bytes((m.OUT_OF_STEP,)):
             raise OutOfStep
-        raise RobotFailed("no reason given" if kind == m.EXPLAIN else self.read_text(m.EXPLAIN))
-
-    def _count_losses(self) -> None:
-        """A robot that was only slow has by now answered every try of the previous request."""
-        if self._unanswered > 0:
-            self._shortest = max(SHORTEST_TIMEOUT, self._shortest / 4)
-            if self._on_retry and not self.leeway:  # tries overflow the buffer during a slow hook
-                self._on_retry(self._unanswered)
-
-    def _await(self, kind: int, sequence: int, timeout: float) -> tuple[int, bytes] | None:
-        deadline = time.monotonic() + timeout
-        while timeout > 0 and (frame := self.link.receive(timeout)) is not None:
-            if (reply := unpack(frame)) and reply[0] & m.REPLY:
-                request = reply[0] & ~(m.REPLY | m.PROBLEM), reply[1]
-                if request == (kind, sequence):
-                    return reply[0], reply[2]
-                self._unanswered -= request == self._previous
-            timeout = deadline - time.monotonic()
-        return None
+        reason = "no reason given" if kind == m.EXPLAIN else self.read_text(m.EXPLAIN)
+        raise RobotFailed(printable(reason))
 
     def hello(self) -> str:
         """The robot's name; empty if it was never given one."""
-        reply = self.ask(m.HELLO)
-        if reply[0] != m.PROTOCOL:
+        protocol, *name = self.ask(m.HELLO)
+        if protocol != m.PROTOCOL:
             raise LexibotError(
-                f"the robot on {self.link.address} speaks protocol {reply[0]}, and this Lexibot"
+                f"the robot on {self.link.address} speaks protocol {protocol}, and this Lexibot"
                 f" speaks {m.PROTOCOL}; run `lexibot flash`"
             )
-        return printable(reply[1:])
+        return printable(bytes(name).decode(errors="replace"))
 
     def describe(self) -> dict[str, Any]:
         try:
-            about: dict[str, Any] = json.loads(self.read_text(m.DESCRIBE) or "{}")
+            text = self.read_text(m.DESCRIBE) or "{}"
+            about: dict[str, Any] = json.loads(text, object_hook=_printable_values)
         except ValueError:  # it rebooted between two chunks
             raise LinkLost(f"the answer on {self.link.address} was cut short") from None
         return about
 
     def read_text(self, kind: int) -> str:
-        text = chunk = self.ask(kind, pack_values("<H", 0))
-        while len(chunk) == MAX_PAYLOAD and len(text) < 4096:
-            text += (chunk := self.ask(kind, pack_values("<H", len(text))))
-        return printable(text)
+        """Ask for a text, chunk by chunk."""
+        text = chunk = self.ask(kind, struct.pack("<H", 0))
+        while len(chunk) == m.MAX_PAYLOAD and len(text) < MAX_TEXT_BYTES:
+            text += (chunk := self.ask(kind, struct.pack("<H", len(text))))
+        return text.decode(errors="replace")
+
+    def _try(self, request: bytes, timeout: float) -> tuple[bool, bytes] | None:
+        if logged := _log.isEnabledFor(logging.DEBUG):
+            _log.debug("to %s: %s", self.link.address, _in_words(request))
+        self.link.send(request)
+        deadline = time.monotonic() + timeout
+        while timeout > 0 and (frame := self.link.receive(timeout)) is not None:
+            if logged:
+                _log.debug("from %s: %s", self.link.address, _in_words(frame))
+            if reply := reply_to(request, frame):
+                return reply
+            if self._unanswered and reply_to(self._previous, frame):
+                self._unanswered -= 1
+            timeout = deadline - time.monotonic()
+        return None
+
+    def _count_losses(self) -> None:
+        """Note the previous request's unanswered tries: a slow robot has answered them by now."""
+        if self._unanswered:
+            self._timeouts.frame_lost()
+            if self._on_retry and not self.leeway:  # tries overflow the buffer during a slow hook
+                self._on_retry(self._unanswered)
 
 
-def printable(data: bytes) -> str:
-    """What a robot says is shown on terminals, which would act on control characters."""
-    return "".join(c if c.isprintable() else " " for c in data.decode(errors="replace"))
+def _printable_values(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: printable(v) if isinstance(v, str) else v for key, v in values.items()}
+
+
+def _in_words(frame: bytes) -> str:
+    """A frame for the log. Keys and passwords never travel in frames."""
+    if not (fields := unpack(frame)):
+        return f"a damaged frame [{frame.hex(' ')}]"
+    kind, sequence, payload = fields
+    request = kind & ~(m.REPLY | m.PROBLEM)
+    answer = " declined" if kind & m.PROBLEM else " reply" if kind & m.REPLY else ""
+    return f"{REQUEST_NAMES.get(request, request)}{answer} #{sequence} [{payload.hex(' ')}]"

@@ -1,13 +1,16 @@
 """Asking a serial port which robot is there."""
 
 import time
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import msgspec
 
+from lexibot.errors import LexibotError
 from lexibot.links import LinkLost
 from lexibot.links.connection import Connection
-from lexibot.links.serial import SerialLink
+from lexibot.links.serial import SerialLink, Unavailable
+from lexibot.util.threads import at_once
 
 GREETING_SECONDS = 5.0  # an ESP32 may reboot when its port is opened
 NUDGE_SECONDS = 0.5
@@ -35,6 +38,11 @@ class Description(msgspec.Struct):
     tables: dict[str, Any] | None = None
     program: Program | None = None
     radio: dict[str, Any] = {}
+
+
+class Greeted(NamedTuple):
+    name: str
+    link: SerialLink
 
 
 class _Greeter:
@@ -66,6 +74,34 @@ def greet(link: SerialLink, seconds: float = GREETING_SECONDS) -> str:
     return Connection(_Greeter(link), seconds).hello() or link.address
 
 
-def describe(link: SerialLink, seconds: float = GREETING_SECONDS) -> Description:
-    name = greet(link, seconds)
+def describe(link: SerialLink, name: str, seconds: float = GREETING_SECONDS) -> Description:
     return msgspec.convert({**Connection(link, seconds).describe(), "name": name}, Description)
+
+
+def open_robot(port: str, seconds: float = GREETING_SECONDS, *, revive: bool = False) -> Greeted:
+    """Open a port and greet its robot. If none answers, the port is closed again."""
+    link = SerialLink(port)
+    link.revives = revive
+    try:
+        return Greeted(greet(link, seconds), link)
+    except BaseException:
+        link.close()
+        raise
+
+
+def open_robots(
+    ports: Iterable[str], seconds: float, *, revive: bool
+) -> tuple[list[Greeted], list[str]]:
+    """The robots that answer on these ports, and what is wrong with the other ports."""
+
+    def attempt(port: str) -> Greeted | str:
+        try:
+            return open_robot(port, seconds, revive=revive)
+        except (Unavailable, LexibotError) as error:
+            return str(error)
+        except LinkLost as error:
+            return f"{error}; if it is a board, run `lexibot flash --port {port}`"
+
+    answers = at_once(attempt, ports)
+    robots = [answer for answer in answers if isinstance(answer, Greeted)]
+    return robots, [answer for answer in answers if isinstance(answer, str)]

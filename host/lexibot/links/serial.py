@@ -10,9 +10,10 @@ from contextlib import suppress
 import serial
 
 from lexibot.links import LinkLost
-from lexicore.wire.frames import unpack
+from lexicore.wire import fields
 from lexicore.wire.line import Decoder, Encoder
 from lexicore.wire.messages import PROBLEM
+from lexicore.wire.remote import unpack
 
 if sys.platform == "win32":
     PORT_ERRORS: tuple[type[Exception], ...] = (OSError,)
@@ -29,8 +30,8 @@ SOFT_REBOOT = b"\x03\x02\x04"  # clear the prompt's line, leave the raw REPL, ru
 SILICON_LABS = 0x10C4
 
 
-class PortBusy(LinkLost):
-    """Another coordinator, or mpremote, holds the port."""
+class Unavailable(LinkLost):
+    """The port cannot be opened."""
 
 
 class SerialLink:
@@ -50,12 +51,12 @@ class SerialLink:
 
     def send(self, frame: bytes) -> None:
         length = self._encoder.encode(bytearray(frame), len(frame))
-        self._write(self._encoder.text[:length])
+        self.write(self._encoder.text[:length])
 
     def receive(self, timeout: float) -> bytes | None:
         deadline = time.monotonic() + timeout
         while not self._frames:
-            for byte in self._read():
+            for byte in self.read():
                 if size := self._decoder.feed(byte):
                     self._accept(bytes(self._decoder.frame[:size]))
             if not self._frames and time.monotonic() >= deadline:
@@ -66,11 +67,11 @@ class SerialLink:
         """Restart the firmware of a board that Ctrl-C, or mpremote, left at the prompt."""
         if time.monotonic() - self._revived_at >= REVIVE_SECONDS:
             self._revived_at = time.monotonic()
-            self._write(SOFT_REBOOT)
+            self.write(SOFT_REBOOT)
 
     def leave_raw_repl(self) -> None:
-        """The raw REPL echoes nothing, so it looks like a busy board. Ctrl-B stops no program."""
-        self._write(b"\x02")
+        """Send Ctrl-B, which stops no program. The raw REPL echoes nothing, and looks busy."""
+        self.write(b"\x02")
 
     def close(self) -> None:
         with self._lock:
@@ -86,14 +87,14 @@ class SerialLink:
                 self._port.close()
 
     def _accept(self, frame: bytes) -> None:
-        if frame[0] >= PROBLEM:
+        if frame[fields.KIND] >= PROBLEM:
             self._frames.append(frame)
         elif unpack(frame):
             self.at_prompt = True
             if self.revives:
                 self.revive()
 
-    def _write(self, data: bytes | bytearray) -> None:
+    def write(self, data: bytes | bytearray) -> None:
         with self._lock:
             try:
                 self._port.write(data)
@@ -102,7 +103,8 @@ class SerialLink:
             except PORT_ERRORS as error:
                 raise LinkLost(f"{self.address} went away ({error})") from None
 
-    def _read(self) -> bytes:
+    def read(self) -> bytes:
+        """What has arrived, after a wait of POLL_SECONDS at most."""
         with self._lock:
             try:
                 data = self._port.read(1)
@@ -137,12 +139,14 @@ def _vendor(address: str) -> int | None:
     return next((port.vid for port in comports() if port.device == address), None)
 
 
-def _refusal(address: str, error: Exception) -> LinkLost:
+def _refusal(address: str, error: Exception) -> Unavailable:
     code = getattr(error, "errno", None)
     if code in (errno.EAGAIN, errno.EBUSY) or "PermissionError" in str(error):  # Windows' wording
-        return PortBusy(f"{address} is in use; close the run or the program that holds it")
+        return Unavailable(f"{address} is in use; close the run or the program that holds it")
     if code == errno.EACCES:
-        return LinkLost(f"no permission to open {address}; join its group (dialout or uucp)")
+        return Unavailable(f"no permission to open {address}; join its group (dialout or uucp)")
     if code == errno.ENOENT:
-        return LinkLost(f"there is no port {address}; `lexibot boards` lists the attached boards")
-    return LinkLost(f"cannot open {address}: {error}")
+        return Unavailable(
+            f"there is no port {address}; `lexibot boards` lists the attached boards"
+        )
+    return Unavailable(f"cannot open {address}: {error}")

@@ -1,15 +1,15 @@
 """A robot inside this process, reached through the same frames as any other."""
 
-from lexicore.wire import messages
-from lexicore.wire.frames import HEADER
+from lexicore.wire import fields as at
+from lexicore.wire import messages as m
 from lexicore.wire.responder import Responder
 from lexicore.wire.robot import Robot
 
 
 class VirtualRobot(Robot):
     def serve_upkeep(self, request: bytearray, end: int, reply: bytearray) -> int:
-        if request[0] in (messages.SAVE, messages.DESCRIBE):  # it has no flash, and no board
-            return HEADER
+        if request[at.KIND] in (m.SAVE, m.DESCRIBE):  # it has no flash, and no board
+            return at.PAYLOAD
         return super().serve_upkeep(request, end, reply)
 
 

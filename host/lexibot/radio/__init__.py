@@ -1,12 +1,12 @@
-"""The host on the air: its radios, the team's key, and setting robots up for both."""
+"""The host on the air: its radios, and the team's key."""
 
 from typing import Protocol
 
 
 class Radio(Protocol):
-    """It may lose, repeat, reorder and damage packets. Addresses are the robots' own: 1 to 8 bytes.
+    """Carries packets between the host and the robots' addresses, which have 1 to 8 bytes.
 
-    One thread receives while another sends.
+    It may lose, repeat, reorder and damage them. One thread receives while another sends.
     """
 
     def send(self, address: bytes, packet: bytes) -> None:

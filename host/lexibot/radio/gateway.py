@@ -3,11 +3,12 @@
 import time
 from collections import OrderedDict, deque
 from contextlib import suppress
+from itertools import compress
 
 from lexibot.errors import LexibotError
 from lexibot.links import LinkLost
-from lexibot.links.connection import Connection, RobotFailed
-from lexibot.links.discovery import GREETING_SECONDS, greet
+from lexibot.links.connection import RobotFailed
+from lexibot.links.discovery import GREETING_SECONDS, Greeted, describe, open_robots
 from lexibot.links.ports import candidate_ports
 from lexibot.links.serial import SerialLink
 from lexibot.util.threads import at_once
@@ -18,25 +19,13 @@ MISSED_RECEIPTS = 20  # in a row; then the gateway has rebooted to its prompt, o
 SEARCH_SECONDS = 1.0
 
 
-class _Cable(SerialLink):
-    """Greeted with frames, then used for lines."""
-
-    name = ""
-
-    def write_line(self, line: bytes) -> None:
-        self._write(line)
-
-    def read_some(self) -> bytes:
-        return self._read()
-
-
 class GatewayRadio:
-    """Writes a line only once the last was taken: an ESP32 drops what its buffer cannot hold."""
+    """Sends packets as lines, each once the last was taken: an ESP32 drops what it cannot hold."""
 
     def __init__(self, port: str | None = None) -> None:
         self._ports = [port] if port else []
-        self._cable: _Cable | None = _find(self._ports or candidate_ports(), GREETING_SECONDS)
-        self._name = self._cable.name
+        self._name, cable = _find(self._ports or candidate_ports(), GREETING_SECONDS)
+        self._cable: SerialLink | None = cable
         self._trouble = ""
         self._unwrapper = Unwrapper()
         # A line for each address: retries that piled up behind a slow cable would slow it more.
@@ -51,7 +40,7 @@ class GatewayRadio:
         self._outgoing[address] = wrap(address, packet)
 
     def receive(self, timeout: float) -> tuple[bytes, bytes] | None:
-        """Does the writing too, so that one thread has the port to itself."""
+        """Wait for a packet. This writes too, so that one thread has the port to itself."""
         deadline = time.monotonic() + timeout
         while not self._incoming and time.monotonic() < deadline:
             try:
@@ -70,53 +59,47 @@ class GatewayRadio:
             self._cable.close()
         self._cable = None
 
-    def _exchange(self, cable: _Cable) -> None:
+    def _exchange(self, cable: SerialLink) -> None:
         if self._outgoing and time.monotonic() >= self._receipt_due:
             if self._missed == MISSED_RECEIPTS:
                 raise LinkLost(f"no answer on {cable.address}")
-            cable.write_line(self._outgoing.popitem(last=False)[1])
+            cable.write(self._outgoing.popitem(last=False)[1])
             self._receipt_due = time.monotonic() + RECEIPT_SECONDS
             self._missed += 1
-        data = cable.read_some()
+        data = cable.read()
         if RECEIPT in data:
             self._receipt_due = self._missed = 0
         self._incoming.extend(filter(None, map(self._unwrapper.feed, data)))
 
-    def _find_again(self) -> _Cable:
-        """By its name, since it may come back on another port."""
-        self._cable = _find([*self._ports, *candidate_ports()], SEARCH_SECONDS, self._name)
+    def _find_again(self) -> SerialLink:
+        """Look for the gateway by its name, since it may come back on another port."""
+        self._cable = _find([*self._ports, *candidate_ports()], SEARCH_SECONDS, self._name).link
         self._outgoing.clear()
         self._trouble, self._missed = "", 0
         return self._cable
 
 
-def _find(ports: list[str], seconds: float, name: str | None = None) -> _Cable:
-    answers = at_once(lambda port: _try(port, seconds, revive=len(ports) == 1), ports)
-    cables = [answer for answer in answers if isinstance(answer, _Cable)]
-    wanted = [cable for cable in cables if name in (None, cable.name)]
-    for cable in cables:
-        if wanted != [cable]:
-            cable.close()
+def _find(ports: list[str], seconds: float, name: str | None = None) -> Greeted:
+    boards, problems = open_robots(ports, seconds, revive=len(ports) == 1)
+    lending = at_once(lambda board: name in (None, board.name) and _lends(board, seconds), boards)
+    wanted = list(compress(boards, lending))
+    for board in boards:
+        if wanted != [board]:
+            board.link.close()
     if len(wanted) > 1:
-        found = " and ".join(cable.address for cable in wanted)
+        found = " and ".join(board.link.address for board in wanted)
         raise LexibotError(f"there are gateways on {found}; choose one with --gateway PORT")
     if not wanted:
-        reason = answers[0] if len(ports) == 1 and not cables else "no gateway is attached"
+        reason = "no gateway is attached"
+        if len(ports) == 1:
+            reason = f"no gateway answers on {ports[0]}" + "".join(f" ({p})" for p in problems)
         raise LexibotError(f"{reason}; `lexibot flash --port PORT --espnow --gateway` makes one")
     return wanted[0]
 
 
-def _try(port: str, seconds: float, *, revive: bool) -> _Cable | str:
-    """The gateway on this port, or why there is none."""
-    try:
-        cable = _Cable(port)
-    except LinkLost as error:
-        return str(error)
-    cable.revives = revive
-    with suppress(LinkLost, LexibotError, RobotFailed):
-        cable.name = greet(cable, seconds)
-        radio = Connection(cable, seconds).describe().get("radio", {})
-        if radio.get("gateway") and radio.get("started"):
-            return cable
-    cable.close()
-    return f"no gateway answers on {port}"
+def _lends(board: Greeted, seconds: float) -> bool:
+    """Whether the board is a gateway whose radio has started."""
+    with suppress(LinkLost, RobotFailed):
+        radio = describe(board.link, board.name, seconds).radio
+        return bool(radio.get("gateway") and radio.get("started"))
+    return False

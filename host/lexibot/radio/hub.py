@@ -9,8 +9,8 @@ from queue import Empty, SimpleQueue
 
 from lexibot.errors import LexibotError
 from lexibot.links import LinkLost
-from lexibot.links.connection import printable
 from lexibot.radio import Radio
+from lexibot.util.text import printable
 from lexicore.radio.station import EVERYONE, FRAME, HERE, IDENTITY_BYTES, Station
 
 CALL_SECONDS = 0.15
@@ -90,7 +90,7 @@ class Hub:
         with self._answered:
             form, _, body = self._station.unwrap(address, packet, self._now())
             if form == HERE:
-                name = printable(body) or self.radio.spell(address)
+                name = printable(body.decode(errors="replace")) or self.radio.spell(address)
                 self._answers[address] = name, time.monotonic()
                 self._answered.notify_all()
         if form == FRAME and address in self._inboxes:

@@ -12,10 +12,7 @@ import platformdirs
 
 from lexibot.errors import BadInput
 from lexibot.util.lock import Lock
-from lexibot.util.outputs import (
-    JSON,
-    Output,
-)
+from lexibot.util.outputs import JSON, Output
 
 DEFAULT_TEAM = "default"
 FORMAT = 1

@@ -36,7 +36,7 @@ def _unpacked(address: bytes) -> Endpoint:
 
 class UdpRadio:
     def __init__(self, everyone: Iterable[Endpoint] = ()) -> None:
-        """If all that it calls are on this machine, nothing outside the machine can reach it."""
+        """Open a socket. If all that it calls are on this machine, nothing else can reach it."""
         self._everyone = list(everyone)
         local = all(IPv4Address(ip).is_loopback for ip, _ in self._everyone)
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)

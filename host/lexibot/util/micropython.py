@@ -12,7 +12,7 @@ import platformdirs
 from lexibot.errors import LexibotError
 
 VERSION = "1.29"
-OLDEST = (1, 20)
+OLDEST_MICROPYTHON = (1, 20)
 INSTALL_SECONDS = 180
 
 
@@ -35,7 +35,7 @@ def find_micropython() -> Path:
 
 
 def _usable(program: str | Path) -> bool:
-    test = f"import sys; print(sys.implementation.name, sys.implementation.version >= {OLDEST})"
+    test = f"from sys import implementation as i; print(i.name, i.version >= {OLDEST_MICROPYTHON})"
     try:
         answer = subprocess.run([program, "-c", test], capture_output=True, timeout=10, check=False)
     except (OSError, subprocess.TimeoutExpired):

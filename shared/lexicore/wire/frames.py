@@ -1,11 +1,8 @@
-"""Frames: kind, sequence number, up to 28 bytes of payload, CRC."""
+"""Reads and writes a frame in place: kind, sequence number, up to 28 bytes of payload, CRC."""
 
-from lexicore import const
 from lexicore.kernels import crc
-
-HEADER = const(2)
-MAX_PAYLOAD = const(28)
-MAX_FRAME = const(32)
+from lexicore.wire import fields as at
+from lexicore.wire import messages as m
 
 
 def seal(frame: bytearray, end: int) -> int:
@@ -18,31 +15,30 @@ def seal(frame: bytearray, end: int) -> int:
 
 def check_value(frame: bytearray, size: int) -> int:
     """The frame's CRC, or -1 if the frame is damaged."""
-    if not HEADER + 2 <= size <= min(MAX_FRAME, len(frame)):
+    if not at.PAYLOAD + 2 <= size <= len(frame):
         return -1
     check = frame[size - 2] | (frame[size - 1] << 8)
     return check if check == crc(frame, size - 2) else -1
 
 
-def word_at(frame: "bytes | bytearray", at: int) -> int:
-    return ((frame[at] | (frame[at + 1] << 8)) ^ 0x8000) - 0x8000
+def word_at(frame: "bytes | bytearray", start: int) -> int:
+    return ((frame[start] | (frame[start + 1] << 8)) ^ 0x8000) - 0x8000
 
 
-def put_word(frame: bytearray, at: int, word: int) -> int:
-    """Return where the word ends."""
-    frame[at] = word & 255
-    frame[at + 1] = (word >> 8) & 255
-    return at + 2
+def put_word(frame: bytearray, start: int, word: int) -> int:
+    """Write a word; return where it ends."""
+    frame[start] = word & 255
+    frame[start + 1] = (word >> 8) & 255
+    return start + 2
 
 
-def pack(kind: int, sequence: int, payload: bytes) -> bytes:
-    frame = bytearray(bytes((kind, sequence)) + payload + b"\0\0")
-    seal(frame, len(frame) - 2)
-    return bytes(frame)
+def put_bytes(frame: bytearray, start: int, data: "bytes | bytearray", offset: int = 0) -> int:
+    """Write as much of data[offset:] as fits; return where it ends."""
+    for i in range(offset, min(len(data), offset + at.PAYLOAD + m.MAX_PAYLOAD - start)):
+        frame[start] = data[i]
+        start += 1
+    return start
 
 
-def unpack(frame: bytes) -> "tuple[int, int, bytes] | None":
-    """Kind, sequence number and payload; None if the frame is damaged."""
-    if check_value(bytearray(frame), len(frame)) < 0:
-        return None
-    return frame[0], frame[1], frame[HEADER:-2]
+def offset_in(request: bytearray) -> int:
+    return word_at(request, at.OFFSET) & 0xFFFF

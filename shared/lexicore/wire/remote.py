@@ -1,17 +1,43 @@
-"""The asking end of the protocol: stand-ins that let `act` and `trial` play distant robots."""
+"""The asking end of the protocol: its frames, and stand-ins for distant robots in a game."""
 
-from struct import pack
+import struct
 
 from lexicore import TYPE_CHECKING
 from lexicore.fixed import NONE
+from lexicore.wire import fields as at
 from lexicore.wire import messages as m
+from lexicore.wire.frames import check_value, seal
 
 if TYPE_CHECKING:
     from lexicore.games.roles import Ask
 
 
+def pack(kind: int, sequence: int, payload: bytes) -> bytes:
+    frame = bytearray(bytes((kind, sequence)) + payload + b"\0\0")
+    seal(frame, len(frame) - 2)
+    return bytes(frame)
+
+
+def unpack(frame: bytes) -> "tuple[int, int, bytes] | None":
+    """Kind, sequence number and payload; None if the frame is damaged."""
+    if check_value(bytearray(frame), len(frame)) < 0:
+        return None
+    return frame[at.KIND], frame[at.SEQUENCE], frame[at.PAYLOAD : -2]
+
+
+def reply_to(request: bytes, frame: bytes) -> "tuple[bool, bytes] | None":
+    """Whether the request was declined, and the payload; None unless the frame answers it."""
+    kind, sequence, payload = unpack(frame) or (0, 0, b"")
+    if kind & ~m.PROBLEM != request[at.KIND] | m.REPLY or sequence != request[at.SEQUENCE]:
+        return None
+    return bool(kind & m.PROBLEM), payload
+
+
 class RemotePlayer:
-    """An outcome waits for the robot's next request, so an exchange costs two round trips."""
+    """Lets `act` play a distant robot.
+
+    An outcome waits for the robot's next request, so an exchange costs two round trips.
+    """
 
     def __init__(self, ask: "Ask", meanings: int) -> None:
         self.ask = ask
@@ -43,14 +69,16 @@ class RemotePlayer:
 
 
 class RemoteLearner:
+    """Lets `trial` play a distant robot."""
+
     def __init__(self, ask: "Ask") -> None:
         self.ask = ask
 
     def step(self, seen: int, reward: int) -> int:
-        return self.ask(m.STEP, pack("<hB", reward, seen))[0]
+        return self.ask(m.STEP, struct.pack("<hB", reward, seen))[0]
 
     def finish(self, reward: int) -> None:
-        self.ask(m.FINISH, pack("<h", reward))
+        self.ask(m.FINISH, struct.pack("<h", reward))
 
     def give_up(self) -> None:
         self.ask(m.GIVE_UP)

@@ -3,21 +3,12 @@
 from lexicore import TYPE_CHECKING, rules
 from lexicore.fixed import NONE
 from lexicore.state import State
+from lexicore.wire import fields as at
 from lexicore.wire import messages as m
-from lexicore.wire.frames import HEADER, MAX_FRAME, MAX_PAYLOAD, put_word, word_at
+from lexicore.wire.frames import offset_in, put_bytes, put_word, word_at
 
 if TYPE_CHECKING:
     from typing import Any
-
-MAX_SIZE = 64  # rows or columns of a table
-
-
-def put_bytes(reply: bytearray, at: int, data: bytes, offset: int) -> int:
-    """Copy as much of data[offset:] as fits; return where it ends."""
-    for i in range(offset, min(len(data), offset + HEADER + MAX_PAYLOAD - at)):
-        reply[at] = data[i]
-        at += 1
-    return at
 
 
 class Robot:
@@ -33,69 +24,76 @@ class Robot:
         self.failure = b""
         self.agent = None
 
-    def adopt(self, agent: "Any") -> None:
+    def set_agent(self, agent: "Any") -> None:
         self.agent = agent
         self.state = State(agent, agent.table.cells)
+
+    adopt = set_agent
 
     def succeeded(self) -> None:
         """An exchange was understood, or a trial was rewarded."""
 
     def respond(self, kind: int, payload: bytes = b"") -> bytes:
         """Serve a request that needs no frame, as a twin's does not."""
-        reply = bytearray(MAX_FRAME)
+        reply = bytearray(m.MAX_FRAME)
         request = bytearray(bytes((kind, 0)) + payload)
-        return bytes(reply[HEADER : self.serve(request, len(request), reply)])
+        return bytes(reply[at.PAYLOAD : self.serve(request, len(request), reply)])
 
     def serve(self, request: bytearray, end: int, reply: bytearray) -> int:
         """Carry out a request whose payload ends at `end`; return where the reply's ends."""
-        kind = request[0]
+        kind = request[at.KIND]
         agent = self.agent
-        if kind == m.STEP and end == 5:
-            reply[2] = agent.step(_below(request[4], agent.inputs), word_at(request, 2))
-            return 3
-        if kind == m.SPEAK and end == 4:
-            self.settle(request[2])
-            reply[2] = agent.speak(_below(request[3], agent.meanings))
-            reply[3] = agent.meaning
-            return 4
-        if kind == m.LISTEN and end == 4:
-            self.settle(request[2])
-            reply[2] = agent.listen(_below(request[3], agent.signals)) + 1
-            return 3
-        if kind == m.FINISH and end == 4:
-            agent.finish(word_at(request, 2))
-            if word_at(request, 2) > 0:
+        if kind == m.STEP and end == at.SEEN + 1:
+            seen = _below(request[at.SEEN], agent.inputs)
+            reply[at.ANSWER] = agent.step(seen, word_at(request, at.REWARD))
+            return at.ANSWER + 1
+        if kind == m.SPEAK and end == at.TURN + 1:
+            self.settle(request[at.OUTCOME])
+            reply[at.ANSWER] = agent.speak(_below(request[at.TURN], agent.meanings))
+            reply[at.MEANING] = agent.meaning
+            return at.MEANING + 1
+        if kind == m.LISTEN and end == at.SIGNAL + 1:
+            self.settle(request[at.OUTCOME])
+            reply[at.ANSWER] = agent.listen(_below(request[at.SIGNAL], agent.signals)) + 1
+            return at.ANSWER + 1
+        if kind == m.FINISH and end == at.REWARD + 2:
+            reward = word_at(request, at.REWARD)
+            agent.finish(reward)
+            if reward > 0:
                 self.succeeded()
-            return 2
-        if kind == m.GIVE_UP and end == 2:
+            return at.PAYLOAD
+        if kind == m.GIVE_UP and end == at.PAYLOAD:
             agent.give_up()
-            return 2
+            return at.PAYLOAD
         return self.serve_upkeep(request, end, reply)
 
     def serve_upkeep(self, request: bytearray, end: int, reply: bytearray) -> int:
-        kind = request[0]
-        if kind == m.CHECK and end == 3:
-            self.settle(request[2])
+        """Carry out a request that is no move of a game."""
+        kind = request[at.KIND]
+        if kind == m.CHECK and end == at.OUTCOME + 1:
+            self.settle(request[at.OUTCOME])
             fingerprint = self.state.fingerprint()
-            reply[2] = fingerprint >> 16
-            return put_word(reply, 3, fingerprint)
-        if kind == m.READ and end == 4:
-            return self.read(word_at(request, 2) & 0xFFFF, reply)
-        if kind == m.WRITE and end >= 4:
-            self.write(word_at(request, 2) & 0xFFFF, request, end)
-            return 2
-        if kind == m.START and end == 8:
-            seed = (word_at(request, 2) & 0x7FFF) | ((word_at(request, 4) & 0x7FFF) << 15)
-            self.agent.start(seed, word_at(request, 6) & 0xFFFF)
-            return 2
-        if kind == m.SETUP and end > 4:
-            self.set_up(bytes(request[4:end]).decode(), request[2], request[3])
-            return put_word(reply, 2, self.state.words)
+            reply[at.ANSWER] = fingerprint >> 16
+            return put_word(reply, at.ANSWER + 1, fingerprint)
+        if kind == m.READ and end == at.CHUNK:
+            return self.read(offset_in(request), reply)
+        if kind == m.WRITE and end >= at.CHUNK:
+            self.write(offset_in(request), request, end)
+            return at.PAYLOAD
+        if kind == m.START and end == at.STREAM + 2:
+            low, high = word_at(request, at.SEED_LOW), word_at(request, at.SEED_HIGH)
+            seed = (low & 0x7FFF) | ((high & 0x7FFF) << 15)
+            self.agent.start(seed, word_at(request, at.STREAM) & 0xFFFF)
+            return at.PAYLOAD
+        if kind == m.SETUP and end > at.RULE:
+            rule = bytes(request[at.RULE : end]).decode()
+            self.set_up(rule, request[at.ROWS], request[at.COLUMNS])
+            return put_word(reply, at.ANSWER, self.state.words)
         if kind == m.HELLO:
-            reply[2] = m.PROTOCOL
-            return put_bytes(reply, 3, self.name, 0)
-        if kind == m.EXPLAIN and end == 4:
-            return put_bytes(reply, 2, self.failure, word_at(request, 2) & 0xFFFF)
+            reply[at.ANSWER] = m.PROTOCOL
+            return put_bytes(reply, at.NAME, self.name)
+        if kind == m.EXPLAIN and end == at.CHUNK:
+            return put_bytes(reply, at.PAYLOAD, self.failure, offset_in(request))
         raise ValueError("unknown request")
 
     def settle(self, outcome: int) -> None:
@@ -110,22 +108,22 @@ class Robot:
             self.succeeded()
 
     def set_up(self, rule: str, rows: int, columns: int) -> None:
-        if not (0 < rows <= MAX_SIZE and 0 < columns <= MAX_SIZE):
+        if not (0 < rows <= m.MAX_SIZE and 0 < columns <= m.MAX_SIZE):
             raise ValueError("a table has 1 to 64 rows and columns")
-        self.adopt(rules.find(rule)(rows, columns))
+        self.set_agent(rules.find(rule)(rows, columns))
         self.rule = rule
 
     def read(self, offset: int, reply: bytearray) -> int:
         self.state.pull()
-        end = HEADER
+        end = at.PAYLOAD
         for index in range(offset, min(offset + m.CHUNK_WORDS, self.state.words)):
             end = put_word(reply, end, self.state.word(index))
         return end
 
     def write(self, offset: int, request: bytearray, end: int) -> None:
         self.state.pull()
-        for i in range((end - 4) >> 1):
-            self.state.set_word(offset + i, word_at(request, 4 + 2 * i))
+        for i in range((end - at.CHUNK) >> 1):
+            self.state.set_word(offset + i, word_at(request, at.CHUNK + 2 * i))
         self.state.push()
 
 

@@ -1,8 +1,14 @@
+import sys
+from pathlib import Path
+
+import mpy_cross
 import pytest
 
+import lexibot
 from lexibot.boards.build import NATIVE, VIPER, compiled
 from lexibot.boards.constants import folded
-from lexibot.boards.firmware import firmware_sources
+from lexibot.boards.firmware import firmware_sources, without
+from lexibot.util import cross_compiler
 
 
 def mpy(version, sub_version, architecture):
@@ -14,7 +20,7 @@ def test_the_hot_modules_become_machine_code(architecture):
     files = compiled(firmware_sources(), mpy(6, 3, architecture))
     assert [path for path in files if path.endswith(".py")] == ["main.py"]
     native = {path: code[2] >> 2 & 15 for path, code in files.items() if code[0] == ord("M")}
-    hot = [path.replace(".py", ".mpy") for path in (VIPER, *NATIVE)]
+    hot = [path.replace(".py", ".mpy") for path in (*VIPER, *NATIVE)]
     assert {path: n for path, n in native.items() if n} == dict.fromkeys(hot, architecture)
 
 
@@ -36,13 +42,65 @@ def test_a_board_with_another_mpy_version_gets_source(board):
 
 def test_constants_are_folded_and_their_imports_dropped():
     sources = {
-        "core/values.py": b"LOW = const(-1)\nHIGH = const(2)\ndef other(): pass",
+        "core/values.py": b"TEXT = 't'\nLOW = const(-1)\nHIGH = const(2)\ndef other(): pass",
         "core/a.py": b"from core.values import LOW, other\nprint(LOW, x.LOW, other)",
-        "core/b.py": b"from core import values as v\nprint(v.HIGH)",
+        "core/b.py": b"from core import values as v\nprint(v.HIGH, v.TEXT)",
         "core/c.py": b"from core import values\nprint(values.HIGH, values.other)",
     }
     result = folded(sources)
     assert result["core/a.py"] == b"from core.values import other\nprint(-1, x.LOW, other)"
-    assert result["core/b.py"] == b"print(2)"
+    assert result["core/b.py"] == b"print(2, 't')"
     assert result["core/c.py"] == b"from core import values\nprint(2, values.other)"
     assert b"HIGH = const(2)" in result["core/values.py"]
+
+
+def test_folders_say_what_goes_on_a_board():
+    folders = {path.rpartition("/")[0] for path in firmware_sources()}
+    wired = {path.rpartition("/")[0] for path in without("radio", firmware_sources())}
+    assert "lexicore/games" not in folders
+    assert folders - wired == {"lexicore/radio", "lexiboard/radio"}
+
+
+@pytest.fixture
+def compiler(monkeypatch):
+    """Call it with a script to stand in for mpy-cross."""
+
+    def install(script):
+        Path("mpy-cross").write_text(script)
+        monkeypatch.setattr(mpy_cross, "mpy_cross", str(Path("mpy-cross").absolute()))
+        cross_compiler._version.cache_clear()
+
+    yield install
+    cross_compiler._version.cache_clear()
+
+
+@pytest.mark.parametrize("version", ["1.9.4", "1.25.0", "1.27.0"])
+def test_a_compiler_that_emits_wrong_code_reaches_no_board(compiler, board, version):
+    compiler(f"#!/bin/sh\necho 'MicroPython v{version} on 2025-04-15; mpy-cross emitting mpy v6.3'")
+    advice = r"wrong machine code .*pip install .*mpy-cross>=1\.28"
+    with pytest.raises(lexibot.LexibotError, match=advice):
+        compiled(firmware_sources(), mpy(6, 3, 4))
+    with pytest.raises(lexibot.LexibotError, match=advice):
+        lexibot.flash(board.port)
+    assert board.scripts == []
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [
+        ("not a program", "Exec format error"),
+        ("#!/bin/sh\nexit 53", "exit status 53"),
+        ("#!/bin/sh\necho 'GLIBC_2.38 not found' >&2; exit 1", "GLIBC_2.38 not found"),
+    ],
+)
+def test_a_compiler_that_cannot_start_says_why_and_blames_no_file(compiler, script, reason):
+    compiler(script)
+    with pytest.raises(lexibot.LexibotError, match=f"mpy-cross cannot run .*{reason}") as failure:
+        cross_compiler.check_syntax(Path("rule.py"), f"# {reason}".encode())
+    assert not isinstance(failure.value, lexibot.BadInput)
+
+
+def test_a_compiler_that_is_missing_says_so(monkeypatch):
+    monkeypatch.setitem(sys.modules, "mpy_cross", None)
+    with pytest.raises(lexibot.LexibotError, match=r"mpy-cross cannot run .*pip install"):
+        cross_compiler.check_syntax(Path("rule.py"), b"# missing")

@@ -44,7 +44,7 @@ def stranger():
 
 def type_on(board, keys):
     with closing(SerialLink(board.port)) as link:
-        link._write(keys)
+        link.write(keys)
         link.receive(0.1)
 
 

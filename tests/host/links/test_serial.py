@@ -16,7 +16,7 @@ from lexibot.links import LinkLost
 from lexibot.links.connection import Connection, RobotFailed
 from lexibot.links.serial import SerialLink
 from lexicore.wire import messages as m
-from lexicore.wire.frames import pack
+from lexicore.wire.remote import pack
 from support.fixtures import spelled
 
 

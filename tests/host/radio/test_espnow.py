@@ -133,8 +133,8 @@ def test_retries_do_not_pile_up_behind_the_cable(room, monkeypatch):
     written = []
     ant, bee = bytes(6), bytes([1] * 6)
     with closing(GatewayRadio(room.add("gate", espnow=True, gateway=True).port)) as radio:
-        write = SerialLink._write
-        monkeypatch.setattr(SerialLink, "_write", lambda *to: written.append(to[1]) or write(*to))
+        write = SerialLink.write
+        monkeypatch.setattr(SerialLink, "write", lambda *to: written.append(to[1]) or write(*to))
         for address, packet in [(ant, b"first"), (bee, b"only"), (ant, b"again")]:
             radio.send(address, packet)
         eventually(lambda: radio.receive(0.01) or len(written) >= 2)

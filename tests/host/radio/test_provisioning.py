@@ -113,6 +113,7 @@ def test_the_password_may_come_from_the_environment(monkeypatch):
         ({"espnow": True, "channel": 14}, "1 to 13"),
         ({"espnow": True, "team": "../up"}, "team's name"),
         ({"espnow": True, "hostless": lexibot.Lexicon(noise=0.1)}, "noise needs a host"),
+        ({"espnow": True, "hostless": lexibot.Lexicon(newcomers=1)}, "newcomers needs a host"),
     ],
 )
 def test_a_set_up_that_cannot_work_is_refused_before_a_key_is_made(setup, advice, monkeypatch):

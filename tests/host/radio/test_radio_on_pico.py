@@ -36,7 +36,7 @@ class Radio:
     def receive(self, timeout_ms):
         other = robots[1 - self.place]
         if not self.inbox and other.air.radio.inbox:
-            other.attend(0)
+            other.node.attend(0)
         return self.inbox.pop(0) if self.inbox else None
 
 game = {"rule": "lexicon.exclusive", "meanings": 4, "signals": 4, "names": [],
@@ -47,8 +47,8 @@ for robot in robots:
 for _ in range(60):
     for robot in robots:
         while robot.air.radio.inbox:
-            robot.attend(0)
-        if robot.neighbours and not all(other.saved for other in robots):
+            robot.node.attend(0)
+        if robot.node.neighbours and not all(other.saved for other in robots):
             robot.speak()
 
 sender, receiver = (robot.air for robot in robots)
@@ -58,7 +58,7 @@ for _ in range(20):
     sender.send(b"\\1", bytes(6))
     assert receiver.receive(0)[3] == bytes(6)
 print("microseconds to send and take a packet:", time.ticks_diff(time.ticks_us(), began) // 20)
-print(json.dumps([robot.vocabulary() for robot in robots]))
+print(json.dumps([robot.node.vocabulary() for robot in robots]))
 """
 
 

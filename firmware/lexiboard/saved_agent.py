@@ -1,23 +1,36 @@
-"""Makes an agent from a file of saved tables."""
+"""Makes an agent from the saved tables. Most robots never do, and keep the heap."""
 
 from struct import unpack_from
 
+from lexiboard import storage
 from lexicore import TYPE_CHECKING, rules
 from lexicore.state import State
 
 if TYPE_CHECKING:
     from array import array
-    from collections.abc import Callable
     from typing import Any
 
     from lexicore.agent import Agent
 
 
-def rebuild(header: "dict[str, Any]", body: bytes, layout: "Callable[[State], object]") -> "Agent":
-    """With all its state or, if its rule has changed since, with its table and parameters."""
-    agent = _rule(header)(header["rows"], header["columns"])
+def load() -> "Agent | None":
+    """The agent as it was saved; None if there is none, or `storage.summary` names a problem."""
+    try:
+        header, body = storage.read()
+    except (OSError, ValueError):
+        return None
+    return rebuild(header, body)
+
+
+def rebuild(header: "dict[str, Any]", body: bytes) -> "Agent":
+    """The agent with all its state or, if its rule has changed, with its table and parameters."""
+    try:
+        rule = rules.find(header["rule"])
+    except ImportError:  # any rule of the game can read the table
+        rule = rules.find(header["game"] + ".exclusive")
+    agent = rule(header["rows"], header["columns"])
     state = State(agent, agent.table.cells)
-    if header["rule_version"] == agent.VERSION and header["layout"] == layout(state):
+    if header["rule_version"] == agent.VERSION and header["layout"] == storage.layout(state):
         _fill(state.parts, body)
         state.push()
         return agent
@@ -28,19 +41,6 @@ def rebuild(header: "dict[str, Any]", body: bytes, layout: "Callable[[State], ob
     _fill(state.parts[:1], body)
     agent.resume()
     return agent
-
-
-def _rule(header: "dict[str, Any]") -> "type[Agent]":
-    try:
-        return rules.find(header["rule"])
-    except ImportError:  # the table can still be read without the rule that learned it
-        if header["game"] == "lexicon":
-            from lexicore.player import Player
-
-            return Player
-        from lexicore.learner import Learner
-
-        return Learner
 
 
 def _fill(parts: "list[tuple[array[int], int]]", body: bytes) -> None:

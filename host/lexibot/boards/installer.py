@@ -1,4 +1,9 @@
-"""The board's half of `lexibot flash`. It is sent through mpremote each time, never installed."""
+"""The board's half of `lexibot flash`, which runs on MicroPython and is never installed.
+
+It is sent through mpremote each time, with its constants folded: the board may have no lexicore.
+"""
+
+# ruff: noqa: PTH102, PTH106, PTH107, PTH116, PTH123, PTH208, RUF005 (MicroPython lacks these)
 
 import json
 import os
@@ -6,18 +11,18 @@ import sys
 from binascii import a2b_base64, hexlify
 from hashlib import sha256
 
-TYPE_CHECKING = False
+from lexicore import TYPE_CHECKING
+from lexicore.wire.paths import BACKUP, CONFIG, MANIFEST, STAGE
+
 if TYPE_CHECKING:
     from typing import Any
 
 PACKAGES = ("lexicore", "lexiboard")
-STAGE = "lexibot.new"
-BACKUP = "lexibot.backup"
 
 
 def survey(*names: str) -> None:
     """Print a line for each of our files and of those named, then one about the board."""
-    written = read("lexibot.files").get("files", {})
+    written = read(MANIFEST).get("files", {})
     backups = walk(BACKUP)
     names += tuple(path.split("/")[-1] for path in backups)
     for name in os.listdir():
@@ -28,7 +33,7 @@ def survey(*names: str) -> None:
         "machine": getattr(sys.implementation, "_machine", sys.platform),
         "version": sys.implementation.version[:3],
         "mpy": getattr(sys.implementation, "_mpy", 0),
-        "config": read("lexibot.json"),
+        "config": read(CONFIG),
         "written": written,
         "backups": backups,
     }
