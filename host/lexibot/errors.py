@@ -13,5 +13,9 @@ class BadInput(LexibotError, ValueError):
     exit_status = 2
 
 
+class Mismatch(LexibotError):
+    """A log holds something that its settings and seed do not lead to."""
+
+
 class Notice(UserWarning):
     """The work goes on, but may not give what was hoped for."""

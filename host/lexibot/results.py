@@ -1,20 +1,21 @@
-"""Results as numpy arrays and pandas frames, in one call."""
+"""Opens a log or a sweep, whichever a path holds: as arrays and frames, or as a page."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibot.games.rows import EXCHANGE_ROWS, Round
+from lexibot.games.rounds import FIXED_POINT_COLUMNS, ROBOT_COLUMNS, Round
 from lexibot.measures.outcome import Outcome
 from lexibot.runlog.export import TABLE_COLUMNS
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import Fault, FaultKind
 from lexibot.settings.fields import unknown
-from lexibot.settings.games import Settings
+from lexibot.settings.games import GameSettings
 from lexibot.sweeps.results import Sweep, open_sweep
 from lexibot.sweeps.store import folder_of
 from lexibot.util.extras import require
@@ -32,7 +33,7 @@ _DTYPES = {int: np.int32, float: np.float64, str: object, FaultKind: object}
 class LoadedRun:
     """A run log in memory. The structured arrays have the columns of `export`."""
 
-    settings: Settings
+    settings: GameSettings
     robots: list[str]
     outcome: Outcome | None  # None if the run has not ended
     exchanges: NDArray[np.void] = field(repr=False)
@@ -51,8 +52,8 @@ class LoadedRun:
         names = np.array(self.robots, object)
         if what == "tables":
             frame.insert(TABLE_COLUMNS.index("name"), "name", names[frame["robot"]])
-        elif what == "exchanges" and self.settings.game == "lexicon":
-            for role in ("speaker", "listener"):
+        for role in ROBOT_COLUMNS:
+            if role in frame:
                 frame[f"{role}_name"] = names[frame[role]]
         return frame
 
@@ -69,15 +70,14 @@ class LoadedRun:
         }
 
 
-def load(path: str | Path) -> LoadedRun | Sweep:
+def load(path: str | PathLike[str]) -> LoadedRun | Sweep:
     """Read a run log or a sweep's store, finished or not."""
+    path = Path(path)
     if folder_of(path):
         return open_sweep(path)
     with RunLog(path) as log:
         settings = log.experiment.settings
-        exchanges = _array(log, "exchanges", EXCHANGE_ROWS[settings.game])
-        if settings.game == "oneway":
-            exchanges["reward"] /= ONE
+        exchanges = _array(log, "exchanges", log.experiment.exchange_type)
         return LoadedRun(
             settings,
             [member.name for member in log.robots],
@@ -90,7 +90,7 @@ def load(path: str | Path) -> LoadedRun | Sweep:
 
 
 def report(
-    log: str | Path, out: str | Path | None = None, *, figures: str | Path | None = None
+    log: str | PathLike[str], out: str | Path | None = None, *, figures: str | Path | None = None
 ) -> Path:
     """Draw a run or a sweep, finished or not, as one HTML page: by default beside the log.
 
@@ -99,6 +99,7 @@ def report(
     from lexibot.reports.run_report import report_run  # matplotlib is slow to import
     from lexibot.sweeps.report import report_sweep
 
+    log = Path(log)
     with noting_inputs():
         if folder_of(log):
             return report_sweep(open_sweep(log), out, figures)
@@ -106,8 +107,10 @@ def report(
 
 
 def _array(log: RunLog, table: str, row: Any) -> NDArray[np.void]:
-    kinds = {
-        name: float if name == "reward" else kind for name, kind in row.__annotations__.items()
-    }
-    dtype = np.dtype([(name, _DTYPES[kind]) for name, kind in kinds.items()])
-    return np.fromiter(log.database.execute(f"SELECT * FROM {table} ORDER BY rowid"), dtype)
+    kinds = row.__annotations__
+    fixed_point = [name for name in kinds if name in FIXED_POINT_COLUMNS]
+    dtype = [(name, float if name in fixed_point else _DTYPES[kinds[name]]) for name in kinds]
+    rows = np.fromiter(log.database.execute(f"SELECT * FROM {table} ORDER BY rowid"), dtype)
+    for name in fixed_point:
+        rows[name] /= ONE
+    return rows

@@ -41,12 +41,13 @@ def play(job):
     game.start(seed)
     while not game.over():
         game.play_round()
+    game.take_score()
     micropython.heap_unlock()
     tables = b"".join(bytes(agent.table.cells) for agent in game.agents())
     tables += b"".join(bytes(agent.generator.state) for agent in game.agents())
     return {
         "exchanges": game.exchanges,
-        "solved_at": game.solved_at() if game.solved() else None,
+        "solved_at": game.score.solved_at if game.score.solved else None,
         "digest": binascii.hexlify(hashlib.sha256(tables).digest()).decode()[:16],
     }
 

@@ -13,6 +13,7 @@ from lexibot.boards.firmware import firmware_sources
 from lexibot.inputs.prepare import prepare
 from lexibot.links.virtual import VirtualLink
 from lexibot.worlds import topology
+from lexicore.games.schedule import round_robin
 from lexicore.wire import messages
 from lexicore.wire.line import Encoder
 
@@ -64,7 +65,8 @@ def _job(name, folder):
     if world := experiment.world:
         job["world"] = world.actions, world.moves, world.rewards, world.starts
     else:
-        waves = topology.waves(experiment.settings.robots, experiment.links)
+        robots, links = experiment.robots, experiment.links
+        waves = topology.waves(robots, links) if links else list(round_robin(robots))
         job["schedule"] = waves, game.schedule.random_pairs
     bench = _RecordingBench()
     lexibot.run(experiment.settings, bench=bench, log=folder / f"{name}.sqlite")

@@ -4,20 +4,18 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import permutations
 from typing import Any
 
 import msgspec
 
 from lexibot.benches.radio import gather, open_hub
 from lexibot.errors import BadInput, LexibotError
-from lexibot.games.language import dictionary
 from lexibot.links import LinkLost
 from lexibot.links.connection import Connection, RobotFailed
+from lexibot.measures.language import dictionary, examiner_of
 from lexibot.radio.hub import Hub
 from lexibot.settings.where import Where, split_options
 from lexibot.util.threads import at_once
-from lexicore.fixed import NONE
 from lexicore.radio.messages import WORDS
 
 PATIENCE_SECONDS = 5.0
@@ -91,9 +89,7 @@ def _judge(robots: dict[str, Vocabulary]) -> Heard:
 
 
 def _efficiency(team: Sequence[Vocabulary]) -> float:
-    understood = sum(
-        signal != NONE and listener.understands[signal] == meaning
-        for speaker, listener in permutations(team, 2)
-        for meaning, signal in enumerate(speaker.says)
-    )
-    return understood / (len(team) * (len(team) - 1) * len(team[0].says)) if understood else 0.0
+    if len(team) < 2:
+        return 0.0
+    examiner = examiner_of([words.says for words in team], [words.understands for words in team])
+    return examiner.among_all() / examiner.triples()

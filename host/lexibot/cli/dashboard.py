@@ -9,11 +9,9 @@ from rich.console import Group
 from rich.table import Column, Table
 from rich.text import Text
 
-from lexibot.cli.view import twins_choices
 from lexibot.coordinator.watcher import Scene
-from lexibot.games.language import commands, dictionary, meaning_names
-from lexibot.games.phrases import ROUND, narrated
-from lexibot.games.rows import Exchange, LexiconExchange
+from lexibot.games.rounds import Exchange
+from lexibot.measures.language import dictionary
 from lexibot.runlog.rows import Fault, FaultKind
 from lexibot.util.palette import signal_colour
 from lexibot.util.text import counted, duration, percent, printable
@@ -35,8 +33,8 @@ class Dashboard:
         self._scene = scene
         self._place_in_study = place_in_study
         self._hint = hint
-        self._robots = [printable(seat.name) for seat in scene.seats]
-        self._exchanges = scene.game.exchanges
+        self._robots = scene.robots
+        self._exchanges = scene.exchanges
         self._recent: deque[Exchange] = deque(maxlen=RECENT)
         self._faults: Counter[str] = Counter()
         self._lost: set[str] = set()
@@ -55,12 +53,8 @@ class Dashboard:
             self._lost.add(fault.robot)
 
     def picture(self, width: int, height: int) -> Group:
-        if self._scene.experiment.settings.game == "lexicon":
-            caption = "The signal that each robot sends for each meaning"
-            rows = list(self._lexicon_rows(max(2, height - OTHER_LINES)))
-        else:
-            caption = "The signal sent in each state, and the action that it brings about"
-            rows = list(self._oneway_rows())
+        caption = self._scene.experiment.choices_caption
+        rows = list(self._rows(max(2, height - OTHER_LINES)))
         lines = [*self._heading(), Text(), Text(caption, "dim")]
         closing = [Text(), *self._narration(), Text(self._hint, "dim")]
         for line in (*lines, *closing):
@@ -68,12 +62,13 @@ class Dashboard:
         return Group(*lines, self._grid(rows, width), *closing)
 
     def _heading(self) -> Iterator[Text]:
-        settings, game = self._scene.experiment.settings, self._scene.game
+        scene, experiment = self._scene, self._scene.experiment
+        settings = experiment.settings
         about = [f"seed {settings.seed}", f"rule {printable(settings.rule)}", self._place_in_study]
         yield Text.assemble((settings.game, "bold"), *(f" · {part}" for part in about if part))
         yield Text(
-            f"{ROUND[settings.game].title()} {game.rounds + 1:,}"
-            f" of {'at most ' * (settings.game == 'lexicon')}{game.max_rounds:,}"
+            f"{experiment.round_noun.title()} {scene.rounds + 1:,}"
+            f" of {'at most ' * experiment.stops_when_solved}{scene.max_rounds:,}"
             f" · {counted(self._exchanges, 'exchange')}"
         )
         efficiency = self.efficiencies[-1] if self.efficiencies else None
@@ -86,43 +81,41 @@ class Dashboard:
             ("".join(LEVELS[int(share * (len(LEVELS) - 1))] for share in self.efficiencies), "dim"),
         )
 
-    def _lexicon_rows(self, room: int) -> Iterator[Row]:
-        choices = twins_choices(self._scene)
-        seats = self._scene.seats
+    def _rows(self, room: int) -> Iterator[Row]:
+        choices, robots = self._scene.choices(), self._robots
+        speakers = self._scene.experiment.speakers
         # If some robots must be left out, those with a lost or faulty link stay.
         by_trouble = sorted(
-            range(len(seats)),
-            key=lambda p: (seats[p].name not in self._lost, seats[p].name not in self._faults),
+            range(len(robots)),
+            key=lambda p: (robots[p] not in self._lost, robots[p] not in self._faults),
         )
         for place in sorted(by_trouble[:room]):
-            yield self._robot_row(place, [_signal(signal) for signal in choices[place]])
-        if len(seats) > room:
-            yield Text(f"+{len(seats) - room:,} more", "dim"), [], Text()
-        words = dictionary(choices)
-        yield Text("team", "bold"), [_signal(word.commonest) for word in words], Text()
-        shares = [word.speakers / len(seats) for word in words]
-        agreed = [Text(percent(share), "green" if share == 1 else "yellow") for share in shares]
-        yield Text("agreed", "bold"), agreed, Text()
-
-    def _oneway_rows(self) -> Iterator[Row]:
-        entries = commands(twins_choices(self._scene))
-        yield self._robot_row(0, [_signal(entry.signal) for entry in entries])
-        yield self._robot_row(1, [Text(f" {_number(entry.action)}", "bold") for entry in entries])
+            yield self._robot_row(
+                place, [*map(_signal if place < speakers else _act, choices[place])]
+            )
+        if len(robots) > room:
+            yield Text(f"+{len(robots) - room:,} more", "dim"), [], Text()
+        if speakers > 1:
+            words = dictionary(choices[:speakers])
+            yield Text("team", "bold"), [_signal(word.commonest) for word in words], Text()
+            shares = [word.speakers / speakers for word in words]
+            agreed = [Text(percent(share), "green" if share == 1 else "yellow") for share in shares]
+            yield Text("agreed", "bold"), agreed, Text()
 
     def _robot_row(self, place: int, cells: Sequence[Text]) -> Row:
-        seat = self._scene.seats[place]
-        if requests := seat.latency.requests:  # the count starts again with each round
-            self._latencies[place] = duration(seat.latency.seconds / requests)
+        name = self._robots[place]
+        if (seconds := self._scene.latency(place)) is not None:
+            self._latencies[place] = duration(seconds)
         link = Text.assemble(("● ", "green"), self._latencies.get(place, "ready"))
-        if seat.name in self._lost:
+        if name in self._lost:
             link = Text("○ lost", "bold red")
-        if faults := self._faults[seat.name]:
+        if faults := self._faults[name]:
             link.append(f" {counted(faults, 'fault')}", "yellow")
-        return Text(self._robots[place]), cells, link
+        return Text(name), cells, link
 
     def _grid(self, rows: Sequence[Row], width: int) -> Table:
         """As many meanings as fit."""
-        names = meaning_names(self._scene.experiment, short=True)
+        names = self._scene.experiment.meaning_names(short=True)
         widths = [min(NAME_WIDTH, max(CHIP_WIDTH, cell_len(name))) for name in names]
         labels = min(NAME_WIDTH, max(label.cell_len for label, _, _ in rows))
         room = width - labels - LINK_WIDTH - 2
@@ -144,13 +137,17 @@ class Dashboard:
         return table
 
     def _narration(self) -> Iterator[Text]:
-        meanings = meaning_names(self._scene.experiment)
+        experiment = self._scene.experiment
         yield from (Text() for _ in range(RECENT - len(self._recent)))
         for exchange in self._recent:
             style = "" if exchange is self._recent[-1] else "dim"
-            if isinstance(exchange, LexiconExchange):
-                style += " green" if exchange.guess == exchange.meaning else " red"
-            yield Text(narrated(exchange, self._robots, meanings), style)
+            if (succeeded := experiment.succeeded(exchange)) is not None:
+                style += " green" if succeeded else " red"
+            yield Text(experiment.narrate(exchange, self._robots), style)
+
+
+def _act(action: int) -> Text:
+    return Text(f" {_number(action)}", "bold")
 
 
 def _number(choice: int) -> str:

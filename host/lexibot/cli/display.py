@@ -1,23 +1,20 @@
-"""What the commands that play on robots show: a view while they play, then a summary."""
+"""What the commands that play on robots show while they play."""
 
 import sys
 
-from lexibot.cli.summary import show_result
 from lexibot.cli.view import PlainView, View
 from lexibot.coordinator.pace import Pace, Step
 from lexibot.coordinator.watcher import Watcher, Watchers
-
-__all__ = ["Display", "show_result"]
 
 
 class Display(Watchers):
     """A live view on a terminal and plain lines elsewhere, slowed down if asked."""
 
-    def __init__(self, pace: float | None = None, step: bool = False, study: bool = False) -> None:
+    def __init__(self, pace: float | None = None, step: bool = False) -> None:
         pauses: list[Watcher] = [Step()] if step else []
         if pace is not None:
             pauses.append(Pace(pace))
-        super().__init__(_view()(slow=step or bool(pace), step=step, study=study), *pauses)
+        super().__init__(_view()(slow=step or bool(pace), step=step), *pauses)
 
 
 def _view() -> type[View]:

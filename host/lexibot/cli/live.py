@@ -10,7 +10,7 @@ from rich.text import Text
 from lexibot.cli.dashboard import Dashboard
 from lexibot.cli.view import STEP_HINT, View
 from lexibot.coordinator.watcher import Scene
-from lexibot.games.rows import Exchange, Round
+from lexibot.games.rounds import Exchange, Round
 from lexibot.runlog.rows import Fault, FaultKind
 from lexibot.util.text import printable
 
@@ -21,8 +21,8 @@ PLAY_PER_DRAW = 10  # so that drawing a large team costs the run a tenth at most
 class LiveView(View):
     """Draws only when the run calls, so a paused run shows a still picture."""
 
-    def __init__(self, *, slow: bool, step: bool, study: bool) -> None:
-        super().__init__(slow=slow, step=step, study=study)
+    def __init__(self, *, slow: bool, step: bool) -> None:
+        super().__init__(slow=slow, step=step)
         self._lock = threading.Lock()
         self._dashboard: Dashboard | None = None
         self._next_frame = 0.0
@@ -67,7 +67,6 @@ class LiveView(View):
         with self._lock:
             self._dashboard = None
             self._live.stop()
-            super().stopped()
 
     def say(self, line: str) -> None:
         self._live.console.print(Text(printable(line)), soft_wrap=True)

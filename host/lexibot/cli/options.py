@@ -9,7 +9,7 @@ import click
 import msgspec
 from msgspec import inspect
 
-from lexibot.settings.fields import Declared, declarations, spelled
+from lexibot.settings.fields import Declared, Typed, declarations, spelled
 from lexibot.settings.games import GAMES, GameSettings
 from lexibot.settings.where import Where
 
@@ -53,12 +53,14 @@ class _Option(click.Option):
         about = (
             f"{field.description} ({'; '.join(details)})." if details else f"{field.description}."
         )
+        if not isinstance(kind, inspect.BoolType):
+            style["type"] = Typed
         hidden = field.name == "meaning_names"  # --meanings takes them
         super().__init__([flag], default=None, help=about, hidden=hidden, **style)
 
 
 def _pairs(context: click.Context, option: click.Parameter, values: Iterable[str]) -> Any:
-    return dict(value.partition("=")[::2] for value in values) or None
+    return {name: Typed(n) for name, _, n in (value.partition("=") for value in values)} or None
 
 
 class SectionedCommand(click.Command):
@@ -89,22 +91,16 @@ def _adding(
     return add
 
 
-game_options = _adding({"Both games": GameSettings, **GAMES})
+game_options = _adding({"Every game": GameSettings, **GAMES})
 where_options = _adding({"Robots": Where})
 
 
-def given_where(options: dict[str, Any]) -> dict[str, Any]:
-    """Take the fields of `Where` out of a command's options; return those that were given."""
-    values = [(field, options.pop(field.name)) for field in declarations(Where).values()]
-    return {f.name: f.check(v, typed=True) for f, v in values if v not in (None, ())}
-
-
-def given_settings(game: str, options: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
-    """The game's name, and the settings that were given: as options, or in an experiment file."""
-    from lexibot.inputs.toml_file import resolve  # --help needs no rules or worlds
-
-    return resolve(game, given(options), typed=True)[:2]
-
-
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that were given. They are checked by the function that takes them."""
     return {name: value for name, value in options.items() if value not in (None, ())}
+
+
+pace_option = click.option(
+    "--pace", type=float, metavar="SECONDS", help="Pause this long after each exchange (0 to 60)."
+)
+step_option = click.option("--step", is_flag=True, help="Wait for Enter after each exchange.")

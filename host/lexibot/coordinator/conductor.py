@@ -3,40 +3,37 @@
 import shlex
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from lexibot.benches import Bench
-from lexibot.coordinator.lexicon_round import lexicon_round
-from lexibot.coordinator.oneway_round import oneway_round
 from lexibot.coordinator.physical_world import reach_world
 from lexibot.coordinator.seat import Seat
-from lexibot.coordinator.team import Team
+from lexibot.coordinator.team import SeatedTeam
 from lexibot.coordinator.watcher import Scene, Watcher
-from lexibot.errors import LexibotError
+from lexibot.errors import BadInput, LexibotError
 from lexibot.games.experiment import Experiment
-from lexibot.games.rows import Exchange, Round, outcome_of
-from lexibot.measures.outcome import Outcome
+from lexibot.measures.outcome import Outcome, outcome_of
 from lexibot.runlog.rows import Fault, FaultKind, Member
 from lexibot.runlog.writer import LogWriter
 from lexibot.settings.where import Where
-from lexicore.games.lexicon import LexiconGame
 
 
 def conduct(
     experiment: Experiment, where: Where, bench: Bench, log: LogWriter, watcher: Watcher
 ) -> Outcome:
+    """Play the run, or what is left of it, and log it."""
     try:
         return _Conductor(experiment, where, log, watcher).play(bench)
     except BaseException as error:
-        if log.begun:
+        if log.begun and not isinstance(error, BadInput):
             advise_resume(error, log.path)
         raise
 
 
 def advise_resume(error: BaseException, path: Path) -> None:
-    """A study's advice replaces that of the run within it."""
+    """Add to an error how to go on. A study's advice replaces that of the run within it."""
     error.__notes__ = [f"Continue with: lexibot resume {shlex.quote(str(path))}"]
 
 
@@ -53,38 +50,41 @@ class _Conductor:
         self.faults: deque[Fault] = deque()
 
     def play(self, bench: Bench) -> Outcome:
-        game, log = self.game, self.log
+        experiment, game, log = self.experiment, self.game, self.log
         if log.begun:
             log.load_checkpoint(game)
         with ExitStack() as on_exit:
             on_exit.callback(self.log_last_faults)
-            team = Team(self.experiment, game, bench, self.where.wait, self.on_fault)
+            team = SeatedTeam(
+                experiment,
+                game,
+                bench,
+                self.where.wait,
+                log.add_exchanges,
+                self.watcher.exchanged,
+                self.on_fault,
+            )
             on_exit.callback(team.stop)
             on_exit.callback(self.watcher.stopped)  # first: it may be holding up an act
             members = team.together(_introduce, team.seats)
-            reach_world(self.experiment, team, log, self.on_fault)
+            reach_world(experiment, team, log, self.on_fault)
             if log.begun:
                 self.on_fault("", FaultKind.RESUMED, f"after {game.rounds} rounds")
             else:
-                log.begin(self.experiment, self.where, members, game)
+                log.begin(experiment, self.where, members, game)
             team.enrol()
-            self.watcher.started(Scene(self.experiment, game, team.seats, log.path))
+            self.watcher.started(Scene(experiment, game, team.seats, log.path))
             while not game.over():
-                played, exchanges = self.play_round(team)
+                played = experiment.play_round(team)
                 latencies = [seat.latency.take() for seat in team.seats]
-                log.add_round(played, exchanges, latencies, list(self.take_faults()), game)
+                log.add_round(played, latencies, list(self.take_faults()), game)
                 self.watcher.round_ended(played)
             tables = team.together(Seat.read_table, team.seats)
             team.together(Seat.save, team.seats)
-            outcome = outcome_of(game, tables)
+            outcome = outcome_of(game, experiment.measures, tables)
             log.finish(outcome, tables, list(self.take_faults()))
+        self.watcher.finished(outcome)
         return outcome
-
-    def play_round(self, team: Team) -> tuple[Round, Sequence[Exchange]]:
-        """Every robot is checked against its twin before the round counts."""
-        if isinstance(self.game, LexiconGame):
-            return lexicon_round(self.game, team, self.watcher.exchanged)
-        return oneway_round(self.game, team, self.watcher.exchanged)
 
     def on_fault(self, robot: str, kind: FaultKind, detail: str) -> None:
         fault = Fault(time.time(), self.game.rounds, robot, kind, detail)
@@ -96,7 +96,7 @@ class _Conductor:
             yield self.faults.popleft()
 
     def log_last_faults(self) -> None:
-        """They say why a run stopped. If the log is what failed, its own error says more."""
+        """Log the faults that say why the run stopped, unless the log itself is what failed."""
         if self.log.begun and self.faults:
             with suppress(LexibotError):
                 self.log.add_faults(list(self.take_faults()))

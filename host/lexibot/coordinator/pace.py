@@ -7,7 +7,7 @@ from queue import SimpleQueue
 
 from lexibot.coordinator.watcher import Scene, Watcher
 from lexibot.errors import BadInput
-from lexibot.games.rows import Exchange
+from lexibot.games.rounds import Exchange
 
 MAX_PACE = 60
 

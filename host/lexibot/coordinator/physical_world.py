@@ -4,7 +4,7 @@ from collections import deque
 from struct import unpack
 
 from lexibot.coordinator.seat import Seat
-from lexibot.coordinator.team import Team
+from lexibot.coordinator.team import SeatedTeam
 from lexibot.errors import BadInput
 from lexibot.games.experiment import Experiment
 from lexibot.runlog.rows import FaultKind, OnFault
@@ -16,7 +16,9 @@ from lexicore.games.oneway import OnewayGame
 from lexicore.wire import messages as m
 
 
-def reach_world(experiment: Experiment, team: Team, log: LogWriter, on_fault: OnFault) -> None:
+def reach_world(
+    experiment: Experiment, team: SeatedTeam, log: LogWriter, on_fault: OnFault
+) -> None:
     """Give the game's world its source, unless it is a table."""
     world, game = experiment.world, team.game
     if not isinstance(world, OutsideWorld):

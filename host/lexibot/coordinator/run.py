@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,16 +16,15 @@ from lexibot.coordinator.conductor import conduct
 from lexibot.coordinator.watcher import Watcher
 from lexibot.errors import BadInput
 from lexibot.games.experiment import Experiment
-from lexibot.inputs.prepare import prepare
-from lexibot.inputs.toml_file import resolve
-from lexibot.inputs.values import checked
+from lexibot.inputs.prepare import Source, complete, resolve
+from lexibot.measures.language import dictionary
 from lexibot.measures.outcome import Outcome
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.writer import LogWriter, unused_path
-from lexibot.settings.games import Settings
 from lexibot.settings.where import Where, split_options
 from lexibot.util import trust
 from lexibot.worlds import reattach
+from lexicore.fixed import NONE
 
 if TYPE_CHECKING:
     import numpy as np
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Run(Outcome):
-    """A finished run. All else about it is in its log: `RunLog(run.log)`."""
+    """A finished run. It stands for its log wherever a path to one is taken."""
 
     log: Path
 
@@ -43,12 +43,25 @@ class Run(Outcome):
         with RunLog(self.log) as log:
             return log.tables()
 
+    @property
+    def lexicon(self) -> dict[str | int, int | None]:
+        """The commonest signal for each meaning, by its name or number; None if undecided."""
+        with RunLog(self.log) as log:
+            experiment = log.experiment
+            words = dictionary(experiment.language(log.final_cells())[: experiment.speakers])
+        names = getattr(experiment.settings, "meaning_names", ()) or range(len(words))
+        signals = [None if word.commonest == NONE else word.commonest for word in words]
+        return dict(zip(names, signals, strict=True))
+
+    def __fspath__(self) -> str:
+        return str(self.log)
+
     def summary(self) -> dict[str, Any]:
         return {**super().summary(), "log": str(self.log)}
 
 
 def run(
-    game: str | Path | Settings,
+    game: Source,
     *,
     log: str | Path | None = None,
     bench: Bench | None = None,
@@ -74,7 +87,7 @@ def run_on(
 
 
 def resume(
-    log: str | Path,
+    log: str | PathLike[str],
     *,
     bench: Bench | None = None,
     watcher: Watcher | None = None,
@@ -92,7 +105,7 @@ def resume(
         if outcome is None:
             reattach(experiment.world, world)
             with reopened(place, where, bench) as bench:
-                check_team(bench, experiment.settings)
+                check_team(bench, experiment)
                 outcome = conduct(experiment, place, bench, writer, watcher or Watcher())
     return Run(**vars(outcome), log=Path(log))
 
@@ -133,11 +146,9 @@ def reopened(
     """Like `opened`, for a `where` that is, but for the user's `changes`, from anyone's log."""
     given = _reaches(Where(**split_options(changes)[0]))
     for option in () if bench else _reaches(where):
-        if option not in given and not trust.knows(option):
-            raise BadInput(
-                f"this run was started with {option}, which you have not used on this computer;"
-                " give that again if you trust it, or choose the robots with --on"
-            )
+        if option not in given:
+            remedy = "give that again if you trust it, or choose the robots with --on"
+            trust.require(option, f"this run was started with {option}, an option", remedy)
     return opened(where, bench)
 
 
@@ -154,26 +165,22 @@ def _reaches(where: Where) -> list[str]:
 
 @contextmanager
 def seated(
-    game: str | Path | Settings, options: Mapping[str, Any], bench: Bench | None
+    game: Source, options: Mapping[str, Any], bench: Bench | None
 ) -> Iterator[tuple[Experiment, Where, Bench]]:
     """Check the settings, then open the bench. Its robots set the team's size, unless given."""
     where_fields, settings = split_options(options)
     where = Where(**where_fields)
-    game, settings, _ = resolve(game, settings)
-    checked(game, settings)
+    request = resolve(game, settings)
     with opened(where, bench) as bench:
-        present = bench.present()
-        if present and len(present) > 1 and game == "lexicon":
-            settings.setdefault("robots", len(present))
-        experiment = prepare(game, settings)
-        check_team(bench, experiment.settings)
+        experiment = complete(request, len(bench.present() or ()))
+        check_team(bench, experiment)
         yield experiment, where, bench
 
 
-def check_team(bench: Bench, settings: Settings) -> None:
+def check_team(bench: Bench, experiment: Experiment) -> None:
     present = bench.present()
-    if present is not None and len(present) != settings.robots:
+    if present is not None and len(present) != experiment.robots:
         raise BadInput(
-            f"this run of {settings.game} takes {settings.robots} robots, and there are"
-            f" {len(present)}: {', '.join(present)}; choose them with --robot or --port"
+            f"this run of {experiment.settings.game} takes {experiment.robots} robots, and there"
+            f" are {len(present)}: {', '.join(present)}; choose them with --robot or --port"
         )

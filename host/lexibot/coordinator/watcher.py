@@ -3,25 +3,57 @@
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from lexibot.coordinator.seat import Seat
-from lexibot.games.experiment import Experiment, Game
-from lexibot.games.rows import Exchange, Round
+from lexibot.games.experiment import Experiment
+from lexibot.games.rounds import Exchange, Round
+from lexibot.measures.language import Choices
+from lexibot.measures.outcome import Outcome
 from lexibot.runlog.rows import Fault
+from lexibot.util.text import printable
+from lexicore.games.roles import Playable
 
 
-class Scene(NamedTuple):
-    """For reading only. The game's agents are the robots' twins."""
+class Scene:
+    """A run in progress, for a watcher to look at."""
 
-    experiment: Experiment
-    game: Game
-    seats: Sequence[Seat]
-    log: Path
+    def __init__(
+        self, experiment: Experiment, game: Playable, seats: Sequence[Seat], log: Path
+    ) -> None:
+        self.experiment = experiment
+        self.robots = [printable(seat.name) for seat in seats]  # their names
+        self.log = log
+        self._game = game
+        self._seats = seats
+
+    @property
+    def rounds(self) -> int:
+        """How many rounds have been played."""
+        return self._game.rounds
+
+    @property
+    def max_rounds(self) -> int:
+        return self._game.max_rounds
+
+    @property
+    def exchanges(self) -> int:
+        return self._game.exchanges
+
+    def choices(self) -> Choices:
+        """What each robot would now do for each meaning; -1 where it is undecided."""
+        return self.experiment.language([agent.table.cells for agent in self._game.agents()])
+
+    def latency(self, place: int) -> float | None:
+        """The mean seconds that a robot has taken to answer in this round, if it has been asked."""
+        latency = self._seats[place].latency
+        return latency.seconds / requests if (requests := latency.requests) else None
 
 
 class Watcher:
     """Override what you need. `exchanged` and `faulted` may come from several threads at once."""
+
+    def study_started(self, seeds: range) -> None:
+        """The runs that follow belong to a study of these seeds."""
 
     def started(self, scene: Scene) -> None:
         pass
@@ -38,6 +70,9 @@ class Watcher:
     def stopped(self) -> None:
         """The run is ending, in whatever way. Let go of any act that `exchanged` is holding."""
 
+    def finished(self, outcome: Outcome) -> None:
+        """The run was played to its end, and has stopped."""
+
 
 class Watchers(Watcher):
     """Tells several watchers in turn, of one exchange at a time."""
@@ -45,6 +80,10 @@ class Watchers(Watcher):
     def __init__(self, *watchers: Watcher) -> None:
         self._watchers = watchers
         self._one_exchange = threading.Lock()
+
+    def study_started(self, seeds: range) -> None:
+        for watcher in self._watchers:
+            watcher.study_started(seeds)
 
     def started(self, scene: Scene) -> None:
         for watcher in self._watchers:
@@ -66,3 +105,7 @@ class Watchers(Watcher):
     def stopped(self) -> None:
         for watcher in self._watchers:
             watcher.stopped()
+
+    def finished(self, outcome: Outcome) -> None:
+        for watcher in self._watchers:
+            watcher.finished(outcome)

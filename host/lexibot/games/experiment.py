@@ -1,59 +1,162 @@
-"""An experiment: settings with every default filled in and every file read."""
+"""An experiment: all that names a run, and all that the host needs to know of its game."""
 
+import warnings
 from array import array
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Self
 
 import msgspec
 from msgspec.structs import replace
 
-import lexicore.games.lexicon
-import lexicore.games.oneway
-from lexibot.errors import BadInput
-from lexibot.rules import RuleSpec, configure
-from lexibot.settings.games import MAX_SEED, Lexicon, Oneway, Settings
-from lexibot.worlds import OutsideWorld, TableWorldSpec, topology
-from lexicore.agent import Agent
+from lexibot.errors import BadInput, Notice
+from lexibot.games.rounds import Exchange, Round, Team
+from lexibot.measures.language import Choices, row_choices
+from lexibot.measures.measure import EFFICIENCY, EXCHANGES, ROUNDS, SOLVED_AT, Measure
+from lexibot.measures.outcome import Outcome
+from lexibot.rules.parameters import configure
+from lexibot.rules.spec import RuleSpec
+from lexibot.settings.games import MAX_SEED, GameSettings
+from lexibot.util.text import counted, percent
+from lexibot.worlds import OutsideWorld, TableWorldSpec
+from lexibot.worlds.topology import Edge
 from lexicore.channel import Channel
-from lexicore.games.schedule import Schedule
-from lexicore.learner import Learner
-from lexicore.player import Player
-
-Game = lexicore.games.lexicon.LexiconGame | lexicore.games.oneway.OnewayGame
-_Agent = TypeVar("_Agent", bound=Agent)
+from lexicore.fixed import NONE
+from lexicore.games.roles import Playable
 
 
-class Experiment(msgspec.Struct, frozen=True):
-    """All that names a run. It needs no file, so a log or a cluster's worker can hold it."""
+class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
+    """Settings with every default filled in and every file read, so a log or a worker can hold it.
 
-    settings: Settings
+    Each game has a subclass, which supplies what is left open here. No other code needs to ask
+    which game is being played.
+    """
+
+    settings: GameSettings
     rule: RuleSpec
-    links: list[topology.Edge] | None = None
+    links: list[Edge] | None = None  # None if every robot can talk to every other
     world: TableWorldSpec | OutsideWorld | None = None
     earlier_tables: list[int] = []
+
+    exchange_type: ClassVar[Any]  # a row of the log
+    measures: ClassVar[tuple[Measure, ...]] = (EXCHANGES, SOLVED_AT, ROUNDS, EFFICIENCY)
+    round_noun: ClassVar[str] = "round"
+    meaning_noun: ClassVar[str] = "meaning"  # what a signal stands for
+    choices_caption: ClassVar[str] = "The signal that each robot sends for each meaning"
+    stops_when_solved: ClassVar[bool] = False
+
+    # Each game's own
+
+    @classmethod
+    def of(cls, settings: Any, rule: RuleSpec, world: Any, present: int) -> Self:
+        """Complete checked settings, and refuse those that do not go together.
+
+        `world` may be a user's object, and `present` is how many robots are attached, or 0.
+        """
+        raise NotImplementedError
 
     @property
     def shapes(self) -> list[tuple[int, int]]:
         """The rows and columns of each robot's table."""
-        settings = self.settings
-        assert settings.signals
-        if isinstance(settings, Lexicon):
-            return [(settings.meanings, settings.signals)] * settings.robots
-        assert self.world
-        return [(self.world.states, settings.signals), (settings.signals, self.world.actions)]
+        raise NotImplementedError
+
+    def new_game(self, agents: list[Any]) -> Playable:
+        raise NotImplementedError
+
+    def play_round(self, team: Team) -> Round:
+        """Play the next round of the team's game, in the core's order."""
+        raise NotImplementedError
+
+    def narrate(self, exchange: Exchange, robots: Sequence[str]) -> str:
+        raise NotImplementedError
+
+    def entries(self, choices: Choices, robots: Sequence[str]) -> list[str]:
+        """The language in words, with an entry for each meaning."""
+        raise NotImplementedError
+
+    # What a game may change
+
+    @property
+    def speakers(self) -> int:
+        """How many of the robots send signals. They come first."""
+        return self.robots
+
+    @property
+    def robot_names(self) -> list[str]:
+        """What to call robots that have no name of their own."""
+        return [f"robot-{place}" for place in range(self.robots)]
+
+    @property
+    def ties_count(self) -> bool:
+        """Whether a robot that is torn between some choices may still be right."""
+        return False
+
+    def meaning_names(self, *, short: bool = False) -> list[str]:
+        noun = "" if short else f"{self.meaning_noun} "
+        return [f"{noun}{index}" for index in range(self.shapes[0][0])]
+
+    def choices(self, best: Choices) -> Choices:
+        """For each robot and meaning, the signal that it sends or what it does on hearing that."""
+        return best
+
+    def succeeded(self, exchange: Exchange) -> bool | None:
+        """None where a single exchange is neither right nor wrong."""
+        return None
+
+    def verdict(self, outcome: Outcome) -> str:
+        """Whether the run was solved, and why it stopped."""
+        if outcome.solved_at is None:
+            return f"Not solved, at {percent(outcome.efficiency)} efficiency."
+        return f"Solved after {counted(outcome.solved_at, 'exchange')}."
+
+    def cautions(self, results: Mapping[str, Any]) -> list[str]:
+        """What to bear in mind, given a run's measures or the statistics of many."""
+        return []
+
+    def take_world_from(self, game: Playable, played: Round, logged: Iterator[Exchange]) -> None:
+        """Let a logged round stand in for what lay outside Lexibot, so that it can be replayed."""
+
+    # The same for all games
+
+    @property
+    def robots(self) -> int:
+        return len(self.shapes)
+
+    def best_entries(self, tables: "Sequence[array[int]]") -> Choices:
+        """For each robot, the best column of each row; the first of several, if ties count."""
+        return [
+            row_choices(cells, columns, may_tie=self.ties_count)
+            for cells, (_, columns) in zip(tables, self.shapes, strict=True)
+        ]
+
+    def language(self, tables: "Sequence[array[int]]") -> Choices:
+        """The `choices` that these tables stand for."""
+        return self.choices(self.best_entries(tables))
+
+    def measured(self, outcome: Outcome) -> dict[str, str]:
+        """The labels and values of the measures that the verdict leaves out, where known."""
+        values = outcome.summary()
+        shown = [m for m in self.measures if m.name in ("efficiency", *outcome.extras)]
+        return {m.label: m.worded(values[m.name]) for m in shown if values[m.name] is not None}
+
+    def build(self) -> Playable:
+        """The core's game, not yet started."""
+        rule = self.rule.load()
+        game = self.new_game([configure(rule(*shape), self.settings) for shape in self.shapes])
+        game.earlier_tables = array("h", self.earlier_tables)
+        return game
+
+    def channel(self, *, pointing: bool = False) -> Channel:
+        return Channel(self.shapes[0][1], round(self.settings.noise * 65536), int(pointing))
 
     def seeds(self, runs: int) -> range:
-        """Run k has seed S + k."""
+        """The seeds of so many runs: run k has seed S + k."""
         first = self.settings.seed
         if not 1 <= runs <= MAX_SEED + 1 - first:
             raise BadInput(f"from seed {first}, runs must be from 1 to {MAX_SEED + 1 - first:,}")
         return range(first, first + runs)
 
-    def with_seed(self, seed: int) -> "Experiment":
+    def with_seed(self, seed: int) -> Self:
         return replace(self, settings=replace(self.settings, seed=seed))
-
-    def distrusted(self) -> "Experiment":
-        """As read from someone's file: a user's rule runs only if it was checked here."""
-        return replace(self, rule=self.rule.distrusted())
 
     def setting_columns(self) -> dict[str, Any]:
         """The settings that a table of runs repeats in every row."""
@@ -64,47 +167,14 @@ class Experiment(msgspec.Struct, frozen=True):
             name: value for name, value in columns.items() if value is not None and name != "seed"
         }
 
-    def channel(self) -> Channel:
-        settings = self.settings
-        pointing = isinstance(settings, Lexicon) and settings.feedback == "pointing"
-        return Channel(self.shapes[0][1], round(settings.noise * 65536), int(pointing))
 
-    def build(self) -> Game:
-        """The core's game, not yet started."""
-        settings = self.settings
-        game = self._lexicon(settings) if isinstance(settings, Lexicon) else self._oneway(settings)
-        game.earlier_tables = array("h", self.earlier_tables)
-        return game
+def warn_unsolvable(reason: str) -> None:
+    warnings.warn(f"{reason}, so this cannot be solved", Notice, stacklevel=2)
 
-    def _agents(self, role: type[_Agent]) -> list[_Agent]:
-        rule = self.rule.load()
-        assert issubclass(rule, role)
-        agents = [rule(*shape) for shape in self.shapes]
-        for agent in agents:
-            configure(agent, self.settings)
-        return agents
 
-    def _lexicon(self, settings: Lexicon) -> Game:
-        team = self._agents(Player)
-        channel = self.channel()
-        for player in team:
-            player.pointing = channel.pointing
-        waves = topology.waves(settings.robots, self.links)
-        schedule = Schedule(settings.robots, waves, settings.random_pairs or 0)
-        game = lexicore.games.lexicon.LexiconGame(team, schedule, channel, settings.max_rounds)
-        game.patience = settings.patience
-        game.committed = settings.committed
-        game.newcomers = settings.newcomers
-        return game
+def chosen(noun: str, choice: int) -> str:
+    return "undecided" if choice == NONE else f"{noun} {choice}"
 
-    def _oneway(self, settings: Oneway) -> Game:
-        assert self.world
-        sender, receiver = self._agents(Learner)
-        return lexicore.games.oneway.OnewayGame(
-            sender,
-            receiver,
-            self.world.build(),
-            self.channel(),
-            settings.trials,
-            settings.max_steps,
-        )
+
+def as_heard(signal: int, heard: int) -> str:
+    return f"signal {signal}" + (f" (heard as {heard})" if heard != signal else "")

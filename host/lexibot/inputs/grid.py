@@ -8,8 +8,8 @@ from typing import Any
 
 from lexibot.errors import BadInput
 from lexibot.inputs.values import checked_values, declared
-from lexibot.rules import CODINGS
 from lexibot.rules.lookup import find_rule
+from lexibot.rules.parameters import inherited_settings, rule_settings
 from lexibot.settings.fields import plain, spelled
 from lexibot.worlds import SIZED
 from lexibot.worlds.outside import SENSORS
@@ -52,48 +52,56 @@ class Grid:
         orphans = {
             name
             for name in self.choices.keys() - changes.keys()
-            if _owner(name) in changes and self._users(name) and not changed._users(name)
+            if self._owner(name) in changes and self._users(name) and not changed._users(name)
         }
         return Grid(self.game, {n: v for n, v in changed.choices.items() if n not in orphans})
 
+    def size(self) -> int:
+        """How many cells there are. No file is read, but for rules that decide which apply."""
+        return sum(math.prod(map(len, part.values())) for part in self._parts())
+
     def cells(self) -> Iterator[dict[str, Any]]:
         """The settings of each cell. A rule or a world is crossed only with those that it uses."""
-        parts = self._parts()
-        count = sum(math.prod(map(len, part.values())) for part in parts)
-        if count > MAX_CELLS:
+        if (count := self.size()) > MAX_CELLS:
             raise BadInput(
                 f"the grid has {count:,} cells, and the most is {MAX_CELLS:,}; shorten its lists"
             )
-        for part in parts:
+        for part in self._parts():
             for values in itertools.product(*part.values()):
                 yield _nested(dict(zip(part, values, strict=True)))
 
     def _parts(self) -> list[Choices]:
         """A plain grid for each rule and world. A setting that none uses stays, to be refused."""
         owners = [owner for owner in ("rule", "world") if len(self.choices.get(owner, ())) > 1]
-        users = {name: self._users(name) for name in self.choices if _owner(name) in owners}
+        users = {name: self._users(name) for name in self.choices if self._owner(name) in owners}
         parts = []
         for values in itertools.product(*(self.choices[owner] for owner in owners)):
             chosen = {owner: [value] for owner, value in zip(owners, values, strict=True)}
-            unused = {n for n, some in users.items() if some and chosen[_owner(n)][0] not in some}
+            unused = {
+                n for n, some in users.items() if some and chosen[self._owner(n)][0] not in some
+            }
             parts.append({n: v for n, v in (self.choices | chosen).items() if n not in unused})
         return parts
 
     def _users(self, name: str) -> list[str]:
         """The grid's rules, or worlds, that use this setting."""
-        owner = _owner(name)
+        owner = self._owner(name)
         candidates = self.choices.get(owner, [declared(self.game, owner).default])
         if owner == "world":
             return [world for world in candidates if world in (*SIZED, SENSORS)]
+        rules = {rule: find_rule(self.game, rule).load() for rule in candidates}
         own = name.removeprefix(OWN)
-        return [rule for rule in candidates if own in find_rule(self.game, rule).load().PARAMETERS]
+        having = [rule for rule in rules if own in rules[rule].PARAMETERS]
+        inheriting = [rule for rule in having if own in inherited_settings(rules[rule])]
+        if name.startswith(OWN):
+            return [rule for rule in having if rule not in inheriting]
+        return inheriting or having
 
-
-def _owner(name: str) -> str:
-    """The setting that decides whether this one applies; "" if it always does."""
-    if name in CODINGS or name.startswith(OWN):
-        return "rule"
-    return "world" if name == "states" else ""
+    def _owner(self, name: str) -> str:
+        """The setting that decides whether this one applies; "" if it always does."""
+        if name in rule_settings(self.game) or name.startswith(OWN):
+            return "rule"
+        return "world" if name == "states" else ""
 
 
 def _nested(flat: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,19 +1,18 @@
 """Experiment files: TOML with `game`, `runs` and any settings, where a list makes an axis."""
 
 import re
-import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePath
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 
 from lexibot.errors import BadInput
 from lexibot.inputs.grid import Grid
-from lexibot.inputs.values import checked_values, settings_class
+from lexibot.inputs.values import settings_class
 from lexibot.settings.fields import about, declarations, spelled, unknown
-from lexibot.settings.games import GAMES, GameSettings
+from lexibot.settings.games import GAMES
 from lexibot.settings.where import Where
 from lexibot.util.files import read_text
 from lexibot.worlds.outside import GYM
@@ -24,14 +23,14 @@ DEFAULT_RUNS = 1000
 MAX_RUNS = 10_000_000
 
 _COMMAND_OPTIONS = {*declarations(Where), "jobs", "log", "out", "scheduler", "store"}
+_PLAIN_VALUE = re.compile(r"-?\d+(\.\d+)?|true|false", re.IGNORECASE)
 _FILE_OR_BUILT_IN = ("rule", "topology", "world")
-_Settings = TypeVar("_Settings", bound=GameSettings)
 
 
 class _Header(Struct):
     """The keys that are not settings."""
 
-    game: Annotated[str, about("lexicon or oneway")]
+    game: Annotated[str, about("The game to play")]
     runs: Annotated[int, Meta(ge=1, le=MAX_RUNS), about("Runs of each cell")]
     format: Annotated[int, Meta(ge=1, le=1000), about("The version of this file's format")]
 
@@ -66,31 +65,9 @@ def read_experiment(source: str | Path) -> ExperimentFile:
         _check_keys(values, header.get("game"))
         settings = {key: _located(key, value, path.parent) for key, value in values.items()}
         for key, value in settings.items():
-            with _suggesting(key, value, header["game"]):
+            with _suggesting(key, value):
                 Grid.of(header["game"], {key: value})
         return ExperimentFile(Grid.of(header["game"], settings), header.get("runs"), text)
-
-
-def resolve(
-    source: str | Path | _Settings, overrides: Mapping[str, Any], *, typed: bool = False
-) -> tuple[str | _Settings, dict[str, Any], int | None]:
-    """The game, settings and `runs` of one experiment. With `typed`, numbers may be text."""
-    if not isinstance(source, str | Path):
-        return source, dict(overrides), None
-    if not names_file(source):
-        game = settings_class(str(source)).game
-        return game, checked_values(game, overrides, typed=True) if typed else dict(overrides), None
-    grid, runs, _ = read_experiment(source)
-    grid = grid.overridden(checked_values(grid.game, overrides, typed=typed))
-    with blaming(source):
-        settings, *others = grid.cells()
-    if others:
-        axes = ", ".join(map(spelled, grid.axes))
-        raise BadInput(
-            f"{source} is a grid over {axes}; choose one value of each with its option,"
-            f" or play them all: lexibot sweep {shlex.quote(str(source))}"
-        )
-    return grid.game, checked_values(grid.game, settings), runs
 
 
 @contextmanager
@@ -143,24 +120,21 @@ def _check_keys(values: Mapping[str, Any], game: str | None) -> None:
             raise BadInput(f"{problem}. Settings need no [heading], and any list makes an axis")
         raise problem
     if game is None:
-        raise BadInput('the game is missing; begin with game = "lexicon" or game = "oneway"')
+        lines = " or ".join(f'game = "{name}"' for name in GAMES)
+        raise BadInput(f"the game is missing; begin with {lines}")
 
 
 @contextmanager
-def _suggesting(key: str, value: Any, game: str | None = None) -> Iterator[None]:
+def _suggesting(key: str, value: Any) -> Iterator[None]:
     """Add the valid spelling of a value that is refused only for its quotes."""
     try:
         yield
     except BadInput as error:
-        field = declarations(settings_class(game) if game else _Header).get(key.replace("-", "_"))
         items = value if isinstance(value, list) else [value]
-        try:
-            meant = [field.check(item, typed=True) for item in items] if field else items
-        except BadInput:
-            meant = items
-        if meant == items:
+        quoted = all(isinstance(item, str) and _PLAIN_VALUE.fullmatch(item) for item in items)
+        if not (items and quoted):
             raise
-        written = str(meant if isinstance(value, list) else meant[0]).lower()
+        written = str(value).replace("'", "").lower()
         raise BadInput(f"{error}; the nearest is {key} = {written}") from None
 
 
@@ -171,5 +145,6 @@ def _located(key: str, value: Any, folder: Path) -> Any:
     if not isinstance(value, str) or value.startswith(GYM):
         return value
     if spelled(key) == "start-from" or (key in _FILE_OR_BUILT_IN and re.search(r"[./]", value)):
-        return str(folder / Path(value).expanduser())
+        path = folder / Path(value).expanduser()
+        return str(path) if path.suffix or len(path.parts) > 1 else f"./{path}"
     return value

@@ -4,17 +4,15 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
-import msgspec
-
 from lexibot.errors import BadInput
-from lexibot.settings.fields import Declared, declarations, plain, spelled, unknown
-from lexibot.settings.games import GAMES, GameSettings, Settings
+from lexibot.settings.fields import Declared, Typed, declarations, plain, spelled, unknown
+from lexibot.settings.games import GAMES, GameSettings
 from lexibot.worlds.topology import pairs_of
 
 MAX_NAME = 40
 
 
-def settings_class(game: str) -> type[Settings]:
+def settings_class(game: str) -> type[GameSettings]:
     if game not in GAMES:
         raise BadInput(f"the game must be {' or '.join(GAMES)}, not {game!r}")
     return GAMES[game]
@@ -34,6 +32,8 @@ def declared(game: str, name: str) -> Declared:
 
 def checked_values(game: str, values: Mapping[str, Any], *, typed: bool = False) -> dict[str, Any]:
     """The values that are given, each of the right type and within its range."""
+    if typed:
+        values = {k: Typed(v) if isinstance(v, str) else v for k, v in values.items()}
     given = {
         declared(game, name).name: value for name, value in values.items() if value is not None
     }
@@ -43,7 +43,7 @@ def checked_values(game: str, values: Mapping[str, Any], *, typed: bool = False)
         given["topology"] = pairs_of(graph)
     if names := _meaning_names(plain(given.get("meanings"))):
         given |= {"meanings": len(names), "meaning_names": names}
-    return {name: declared(game, name).check(value, typed=typed) for name, value in given.items()}
+    return {name: declared(game, name).check(value) for name, value in given.items()}
 
 
 def _meaning_names(meanings: Any) -> list[str] | None:
@@ -62,8 +62,5 @@ def _meaning_names(meanings: Any) -> list[str] | None:
     return list(meanings)
 
 
-def checked(game: str | Settings, values: Mapping[str, Any]) -> Settings:
-    if isinstance(game, GameSettings):
-        base = checked_values(game.game, msgspec.structs.asdict(game))
-        return type(game)(**base | checked_values(game.game, values))
+def checked(game: str, values: Mapping[str, Any]) -> GameSettings:
     return settings_class(game)(**checked_values(game, values))

@@ -1,18 +1,12 @@
 """Estimates with their 95% intervals, and the claims that they decide."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibot.measures.statistics import Z, median_interval, share_interval
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
+from lexibot.measures.statistics import Estimate, Z, median_interval, share_interval
 
 
 def share(happened: NDArray[np.bool_]) -> Estimate:
@@ -22,9 +16,8 @@ def share(happened: NDArray[np.bool_]) -> Estimate:
 
 
 def median(values: NDArray[Any]) -> Estimate | None:
-    if len(values) < 6:  # even their whole range would be less than a 95% interval
-        return None
-    return Estimate(float(np.median(values)), *median_interval(np.sort(values)))
+    interval = median_interval(values)
+    return Estimate(float(np.median(values)), *interval) if interval else None
 
 
 def lead(first: NDArray[Any], second: NDArray[Any]) -> Estimate:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibot.papers.evidence import Estimate, median, share
+from lexibot.measures.statistics import Estimate
+from lexibot.papers.evidence import median, share
 from lexibot.papers.findings import TextTable, printed
 from lexibot.papers.runner import Runner
 

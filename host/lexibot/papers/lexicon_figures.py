@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from lexibot.papers.evidence import Estimate
+from lexibot.measures.statistics import Estimate
 from lexibot.papers.findings import Plate
 from lexibot.papers.lexicon_cells import Played
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from lexibot.errors import BadInput
 from lexibot.games.experiment import Experiment
 from lexibot.inputs.prepare import prepare
 from lexibot.papers import lexicon, oneway
 from lexibot.papers.findings import Reproduction
 from lexibot.papers.runner import Runner
+from lexibot.settings.cores import checked_jobs
 from lexibot.settings.fields import checked_count
-from lexibot.simulator.engine import checked_jobs
 
 MAX_RUNS = 100_000
 
@@ -26,7 +27,7 @@ _PAPERS = {
 }
 
 
-class Request(NamedTuple):
+class PaperJob(NamedTuple):
     """A request that has been checked."""
 
     experiment: Experiment  # with the game's defaults
@@ -35,12 +36,14 @@ class Request(NamedTuple):
     total_runs: int
 
 
-def plan(game: str, runs: int | None, seed: int, jobs: int | None) -> Request:
+def plan(game: str, runs: int | None, seed: int, jobs: int | None) -> PaperJob:
     experiment = prepare(game, {"seed": seed})
+    if game not in _PAPERS:
+        raise BadInput(f"there are papers for {' and '.join(_PAPERS)}, not for {game}")
     paper = _PAPERS[game]
     runs = paper.runs if runs is None else runs
     runs = checked_count("runs", runs, MAX_RUNS)
-    return Request(
+    return PaperJob(
         experiment, experiment.seeds(runs), checked_jobs(jobs), runs * paper.runs_per_seed
     )
 

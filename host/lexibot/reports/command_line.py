@@ -7,7 +7,6 @@ from typing import Any
 
 from lexibot.games.experiment import Experiment
 from lexibot.settings.fields import declarations, spelled
-from lexibot.settings.games import Lexicon, Oneway
 from lexibot.worlds import SIZED
 from lexibot.worlds.outside import OBJECT, SENSORS, OutsideWorld
 from lexibot.worlds.topology import SHAPES
@@ -16,25 +15,21 @@ _ALWAYS_NAMED = ("seed", "rule", "robots", "meanings", "trials")
 
 
 def repeat_command(experiment: Experiment, log: Path) -> str:
-    """For a POSIX shell. Lesser settings are left out while they have their defaults."""
+    """The command, for a POSIX shell. It leaves out lesser settings that have their defaults."""
     settings = experiment.settings
     values = {
         name: getattr(settings, name)
         for name, field in declarations(type(settings)).items()
         if name in _ALWAYS_NAMED or getattr(settings, name) != field.default
     }
-    commands = []
-    if isinstance(settings, Lexicon):
-        if _fit_a_list(settings.meaning_names):
-            values["meanings"] = ",".join(values.pop("meaning_names"))
-        if experiment.links is None:
-            values.pop("topology", None)
-        elif settings.topology not in SHAPES:  # it may have been a graph in a script
-            values["topology"] = edges = str(log.with_suffix(".edges"))
-            commands.append(["lexibot", "export", str(log), "--what", "links", "--out", edges])
+    if _fit_a_list(values.get("meaning_names", ())):
+        values["meanings"] = ",".join(values.pop("meaning_names"))
+    if experiment.links is None:
+        values.pop("topology", None)
+    elif values["topology"] not in SHAPES:  # a file may have changed, and a graph is gone
+        values["topology"] = log
     words = [word for name, value in values.items() for word in _option(spelled(name), value)]
-    commands.append(["lexibot", "run", settings.game, *words])
-    return " &&\n".join(map(shlex.join, commands))
+    return shlex.join(["lexibot", "run", settings.game, *words])
 
 
 def repeat_conditions(experiment: Experiment) -> Iterator[str]:
@@ -47,8 +42,8 @@ def repeat_conditions(experiment: Experiment) -> Iterator[str]:
             yield "That was an object in a script: give --world a file that defines it."
         elif world.origin == SENSORS:
             yield "Add the options that name the robots with the sensors."
-    elif isinstance(settings, Oneway) and settings.world not in SIZED:
-        yield f"It needs the world {settings.world} as it was."
+    elif (name := getattr(settings, "world", None)) not in (None, *SIZED):
+        yield f"It needs the world {name} as it was."
     yield from (f"It needs the file {name} as it was." for name in files if name)
 
 

@@ -50,8 +50,8 @@ def read_timeline(log: RunLog) -> Timeline:
     return Timeline(rounds, logarithmic=early >= 0.9 * late)
 
 
-def read_curves(log: RunLog, timeline: Timeline) -> Curves:
-    """Of a run with at least one round."""
+def read_curves(log: RunLog, timeline: Timeline, exchange_succeeded: str) -> Curves:
+    """The curves of a run with at least one round. See `GamePage` for the last argument."""
 
     def curves(table: str, sums: str, edges: list[int]) -> list[Curve]:
         ends = np.array(edges[1:]) * (timeline.rounds / edges[-1])
@@ -63,10 +63,10 @@ def read_curves(log: RunLog, timeline: Timeline) -> Curves:
         timeline.edges(timeline.rounds),
     )
     latencies = "avg(latency), max(latency)"
-    if log.experiment.settings.game == "lexicon":
-        # Its rounds are equally long, and are split, since a large team may agree within one.
+    if exchange_succeeded:
+        # Such rounds are equally long, and are split, since a large team may agree within one.
         cuts = timeline.edges(count_rows(log, "exchanges"), shortest=FEWEST_EXCHANGES)
-        success, mean, worst = curves("exchanges", f"avg(guess = meaning), {latencies}", cuts)
+        success, mean, worst = curves("exchanges", f"avg({exchange_succeeded}), {latencies}", cuts)
     else:
         trials = timeline.edges(timeline.rounds, shortest=FEWEST_TRIALS)
         [success] = curves("rounds", "avg(successes)", trials)

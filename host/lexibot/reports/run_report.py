@@ -11,15 +11,17 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from lexibot.games import phrases
 from lexibot.games.experiment import Experiment
-from lexibot.games.language import commands, dictionary, meaning_names
+from lexibot.measures.measure import EFFICIENCY
 from lexibot.reports import language_figures, time_figures
 from lexibot.reports.command_line import repeat_command, repeat_conditions
 from lexibot.reports.curves import POINTS, Timeline, read_curves, read_timeline
 from lexibot.reports.figures import check_figure_folder, embedded, save_figures, styled
+from lexibot.reports.game_page import GamePage
+from lexibot.reports.lexicon import LexiconPage
+from lexibot.reports.oneway import OnewayPage
 from lexibot.reports.page import write_page
-from lexibot.reports.snapshots import Snapshot, read_snapshots, steps_forward
+from lexibot.reports.snapshots import Snapshot, read_snapshots
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import FaultKind
 from lexibot.runlog.tallies import count_faults, count_rows, over_stretches, tally_links
@@ -29,11 +31,11 @@ from lexibot.util.outputs import (
     Output,
 )
 from lexibot.util.palette import signal_colour
-from lexibot.worlds import TableWorldSpec
-from lexicore.fixed import NONE, ONE
+from lexicore.fixed import ONE
 
 SHADES = 127  # of an entry on the page; its byte's top bit marks the best of a row
 MOST_FAULTS = 200
+_GAME_PAGES = {"lexicon": LexiconPage, "oneway": OnewayPage}
 
 
 def report_run(log: str | Path, out: str | Path | None, figures: str | Path | None) -> Path:
@@ -42,17 +44,19 @@ def report_run(log: str | Path, out: str | Path | None, figures: str | Path | No
         page = Output(out or stored.path.with_suffix(".html"), HTML, default=not out)
         check_figure_folder(figures)
         experiment = stored.experiment
-        robots = [member.name for member in stored.robots]
         timeline = read_timeline(stored)
         snapshots = read_snapshots(stored, timeline)
-        drawn = dict(_figures(stored, timeline, snapshots, robots))
+        game_page = _GAME_PAGES.get(experiment.settings.game, GamePage)(stored, snapshots)
+        robots = game_page.robots
+        drawn = dict(_figures(game_page, timeline))
         write_page(
-            "run.html",
+            game_page.template,
             page,
             images={name: embedded(figure) for name, figure in drawn.items()},
             slider=_slider(experiment, snapshots, robots),
             **_standing(stored, snapshots[-1]),
-            **_language(experiment, snapshots[-1], robots),
+            robots=robots,
+            **game_page.context(),
             **_links(stored),
         )
         if figures:
@@ -61,26 +65,16 @@ def report_run(log: str | Path, out: str | Path | None, figures: str | Path | No
     return page.path
 
 
-def _figures(
-    log: RunLog, timeline: Timeline, snapshots: Sequence[Snapshot], robots: Sequence[str]
-) -> Iterator[tuple[str, Figure]]:
-    experiment, last = log.experiment, snapshots[-1]
-    lexicon = experiment.settings.game == "lexicon"
-    yield "dictionary", language_figures.forming(experiment, snapshots)
-    if lexicon:
-        yield "disagreement", language_figures.disagreement(experiment, snapshots, robots)
-    else:
-        yield "wiring", language_figures.wiring(experiment, last)
-    if last.rounds:
-        curves = read_curves(log, timeline)
-        yield "learning", time_figures.learning(experiment, timeline, curves)
-        yield "information", time_figures.information(experiment, timeline, snapshots)
-        yield (
-            "latency",
-            time_figures.latency(experiment, timeline, curves, _fault_rounds(log, last.rounds)),
-        )
-        if not lexicon:
-            yield "steps", time_figures.trial_lengths(experiment, timeline, curves)
+def _figures(page: GamePage, timeline: Timeline) -> Iterator[tuple[str, Figure]]:
+    experiment, rounds = page.experiment, page.last.rounds
+    curves = read_curves(page.log, timeline, page.exchange_succeeded) if rounds else None
+    yield "dictionary", language_figures.forming(experiment, page.snapshots, page.dictionary_title)
+    yield from page.figures(timeline, curves)
+    if curves:
+        faults = _fault_rounds(page.log, rounds)
+        yield "learning", time_figures.learning(page, timeline, curves)
+        yield "information", time_figures.information(experiment, timeline, page.snapshots)
+        yield "latency", time_figures.latency(experiment, timeline, curves, faults)
 
 
 def _fault_rounds(log: RunLog, rounds: int) -> list[int]:
@@ -97,8 +91,9 @@ def _standing(log: RunLog, last: Snapshot) -> dict[str, Any]:
     [(efficiency,)] = over_stretches(
         log, "rounds", "max(efficiency)", [last.rounds - 1, last.rounds]
     )
+    so_far = "–" if efficiency is None else EFFICIENCY.worded(efficiency)
     return {
-        "phrases": phrases,
+        "experiment": experiment,
         "text": text,
         "signal_colour": signal_colour,
         "log_name": log.path.name,
@@ -109,40 +104,15 @@ def _standing(log: RunLog, last: Snapshot) -> dict[str, Any]:
         "outcome": outcome,
         "rounds": last.rounds,
         "exchanges": count_rows(log, "exchanges"),
-        "efficiency": efficiency,
+        "measured": experiment.measured(outcome) if outcome else {EFFICIENCY.label: so_far},
+        "entries": experiment.entries(last.choices, [member.name for member in log.robots]),
         "information": last.information,
-        "cut_off": phrases.cut_off(settings, capped),
+        "cautions": experiment.cautions({"capped": capped}),
         "started": time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(log.meta("started"))),
         "versions": log.meta("versions"),
         "command": repeat_command(experiment, log.path),
         "conditions": list(repeat_conditions(experiment)),
-        "world_known": isinstance(experiment.world, TableWorldSpec),
     }
-
-
-def _language(experiment: Experiment, last: Snapshot, robots: Sequence[str]) -> dict[str, Any]:
-    names = meaning_names(experiment)
-    if experiment.settings.game == "lexicon":
-        dialects = defaultdict(list)
-        for robot, signals in zip(robots, last.choices, strict=True):
-            dialects[tuple(signals)].append(robot)
-        return {
-            "robots": robots,
-            "words": list(zip(names, dictionary(last.choices), strict=True)),
-            "dialects": sorted(dialects.values(), key=len, reverse=True),
-        }
-    forward = steps_forward(experiment)
-    entries = commands(last.choices)
-    states_sending = defaultdict(list)
-    rows = []
-    for state, (name, (signal, action)) in enumerate(zip(names, entries, strict=True)):
-        states_sending[signal].append(name)
-        helps = None  # unknown, or the goal is out of reach from here
-        if forward is not None and forward[state].any():
-            helps = action != NONE and forward[state, action]
-        rows.append((name, signal, action, helps))
-    shared = {s: states for s, states in states_sending.items() if s != NONE and len(states) > 1}
-    return {"robots": robots, "commands": rows, "shared_signals": shared}
 
 
 def _links(log: RunLog) -> dict[str, Any]:
@@ -166,7 +136,7 @@ def _slider(
     experiment: Experiment, snapshots: Sequence[Snapshot], robots: Sequence[str]
 ) -> dict[str, Any]:
     """What tables.js draws: a byte an entry, robot after robot, moment after moment."""
-    tables = [pair for s in snapshots for pair in zip(s.tables, s.choices, strict=False)]
+    tables = [pair for s in snapshots for pair in zip(s.tables, s.best, strict=True)]
     highest = max(1, *(int(table.max()) for table, _ in tables))
     entries = bytearray()
     for table, choices in tables:
@@ -174,13 +144,13 @@ def _slider(
         entries += (np.rint(table * (SHADES / highest)) + (SHADES + 1) * best).astype("B").tobytes()
     shown = len(snapshots[0].tables)
     return {
-        "game": experiment.settings.game,
-        "roundNoun": phrases.ROUND[experiment.settings.game],
+        "speakers": experiment.speakers,
+        "roundNoun": experiment.round_noun,
         "rounds": [snapshot.rounds for snapshot in snapshots],
         "robots": robots[:shown],
         "shapes": experiment.shapes[:shown],
-        "labels": meaning_names(experiment, short=True),
-        "meanings": meaning_names(experiment),
+        "labels": experiment.meaning_names(short=True),
+        "meanings": experiment.meaning_names(),
         "colours": [signal_colour(signal) for signal in range(experiment.shapes[0][1])],
         "highest": highest / ONE,
         "entries": base64.b64encode(entries).decode(),

@@ -8,19 +8,18 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 
 from lexibot.games.experiment import Experiment
-from lexibot.games.phrases import ROUND
 from lexibot.reports.curves import Curve, Curves, Timeline
 from lexibot.reports.figures import ALARM, COLOURS, MUTED
-from lexibot.reports.snapshots import Snapshot, chance_level
+from lexibot.reports.game_page import GamePage
+from lexibot.reports.snapshots import Snapshot
 
 HALF_PAGE = (5.2, 2.9)
 BLUE, ORANGE, GREEN = COLOURS[:3]
 FEW_POINTS = 30  # so many are each marked
 
 
-def learning(experiment: Experiment, timeline: Timeline, curves: Curves) -> Figure:
-    figure, axes = _over_time(experiment, timeline, "Efficiency and success")
-    lexicon = experiment.settings.game == "lexicon"
+def learning(page: GamePage, timeline: Timeline, curves: Curves) -> Figure:
+    figure, axes = _over_time(page.experiment, timeline, "Efficiency and success")
     _plot(axes, curves.efficiency, color=BLUE, label="efficiency", zorder=3)
     axes.stairs(
         curves.success.values,
@@ -28,9 +27,9 @@ def learning(experiment: Experiment, timeline: Timeline, curves: Curves) -> Figu
         baseline=None,
         color=ORANGE,
         linewidth=1.3,
-        label="exchanges understood" if lexicon else "trials that reached the goal",
+        label=page.success_label,
     )
-    if chance := chance_level(experiment):
+    if chance := page.chance_level():
         _level(axes, chance, "chance")
     axes.set_ylim(0, 1.04)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -41,8 +40,7 @@ def learning(experiment: Experiment, timeline: Timeline, curves: Curves) -> Figu
 def information(
     experiment: Experiment, timeline: Timeline, snapshots: Sequence[Snapshot]
 ) -> Figure:
-    meaning = "meaning" if experiment.settings.game == "lexicon" else "state"
-    title = f"Mutual information between {meaning} and signal"
+    title = f"Mutual information between {experiment.meaning_noun} and signal"
     figure, axes = _over_time(experiment, timeline, title)
     curve = Curve([s.rounds for s in snapshots], [s.information for s in snapshots])
     _plot(axes, curve, color=GREEN, label="in the tables", zorder=3)
@@ -88,7 +86,7 @@ def latency(
 def _over_time(experiment: Experiment, timeline: Timeline, title: str) -> tuple[Figure, Axes]:
     figure = Figure(figsize=HALF_PAGE)
     axes = figure.subplots()
-    axes.set(title=title, xlabel=f"{ROUND[experiment.settings.game]}s played")
+    axes.set(title=title, xlabel=f"{experiment.round_noun}s played")
     if timeline.logarithmic:
         axes.set_xscale("symlog", linthresh=1, linscale=0.3)
     else:

@@ -3,21 +3,22 @@
 from pathlib import Path
 
 from lexibot.errors import BadInput
-from lexibot.rules import RuleSpec, built_in, game_of, rule_of
 from lexibot.rules.sources import has_passed, read_source
+from lexibot.rules.spec import RuleSpec, built_in, rule_of
 from lexibot.settings.fields import spelled
+from lexibot.settings.games import GAMES
 
 
 def find_rule(game: str, name: str) -> RuleSpec:
     if name.lower().endswith(".py"):
         rule = user_rule(name)
-        if (its_game := game_of(rule.load())) != game:
+        if (its_game := rule.load().GAME) != game:
             raise BadInput(f"{name} is a rule of {its_game}, not of {game}")
         return rule
     known = built_in(game)
     if spelled(name) not in known:
-        other = "oneway" if game == "lexicon" else "lexicon"
-        hint = f"; {name} is a rule of {other}" if spelled(name) in built_in(other) else ""
+        others = [other for other in GAMES if spelled(name) in built_in(other)]
+        hint = "".join(f"; {name} is a rule of {other}" for other in others)
         raise BadInput(f"the rule of {game} must be {', '.join(known)} or a .py file{hint}")
     return RuleSpec(f"{game}.{name.replace('-', '_')}", known[spelled(name)].VERSION)
 

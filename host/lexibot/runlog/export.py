@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import cache
 from itertools import islice
+from os import PathLike
 from pathlib import Path
 from typing import IO
 
 from lexibot.errors import BadInput
-from lexibot.games.rows import LexiconExchange, OnewayExchange, Round
+from lexibot.games.rounds import FIXED_POINT_COLUMNS, OPTIONAL_COLUMNS, ROBOT_COLUMNS, Round
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import Fault
 from lexibot.settings.fields import unknown
@@ -30,26 +31,23 @@ Out = IO[str]
 
 
 def _exchanges(log: RunLog, out: Out) -> None:
-    """SQLite's printf is twice as fast as fetching each number and formatting it here."""
-    if log.experiment.settings.game == "oneway":
-        rows = log.database.execute(
-            """SELECT printf('%d,%d,%d,%d,%d,%d', trial, step, state, signal, heard, action),
-            reward, printf('%.6f,%.6f', time, latency) FROM exchanges ORDER BY rowid"""
-        )
-        lines = (f"{step},{_value(reward)},{timing}\n" for step, reward, timing in rows)
-        _write(out, OnewayExchange._fields, lines)
-    else:
-        names = _name_cells(log)
-        rows = log.database.execute(
-            """SELECT printf('%d,%d,%d,%d,%d,%d,%d,%s,%.6f,%.6f', round, act, speaker, listener,
-            meaning, signal, heard, nullif(guess, ?), time, latency), speaker, listener
-            FROM exchanges ORDER BY rowid""",
-            (NONE,),
-        )
-        lines = (
-            f"{cells},{names[speaker]},{names[listener]}\n" for cells, speaker, listener in rows
-        )
-        _write(out, (*LexiconExchange._fields, "speaker_name", "listener_name"), lines)
+    """Write the exchanges, formatted by SQLite: that is twice as fast as doing it here."""
+    kinds = log.experiment.exchange_type.__annotations__
+    cells = ", ".join(_cell(name, kind) for name, kind in kinds.items())
+    roles = [name for name in kinds if name in ROBOT_COLUMNS]
+    line = f"printf('{','.join(['%s'] * len(kinds))}', {cells})"
+    rows = log.database.execute(f"SELECT {', '.join([line, *roles])} FROM exchanges ORDER BY rowid")
+    names = _name_cells(log)
+    lines = (",".join([row[0], *[names[place] for place in row[1:]]]) + "\n" for row in rows)
+    _write(out, (*kinds, *(f"{role}_name" for role in roles)), lines)
+
+
+def _cell(column: str, kind: type) -> str:
+    if column in FIXED_POINT_COLUMNS:
+        return f"rtrim(rtrim(printf('%.6f', {column} / {ONE}.0), '0'), '.')"
+    if column in OPTIONAL_COLUMNS:
+        return f"nullif({column}, {NONE})"
+    return f"printf('%.6f', {column})" if kind is float else column
 
 
 def _tables(log: RunLog, out: Out) -> None:
@@ -101,7 +99,9 @@ _PARTS: dict[str, Callable[[RunLog, Out], None]] = {
 }
 
 
-def export(log: str | Path, out: str | Path | None = None, what: str = "exchanges") -> None:
+def export(
+    log: str | PathLike[str], out: str | Path | None = None, what: str = "exchanges"
+) -> None:
     """Write the log's exchanges, rounds, tables or faults as CSV; by default to stdout.
 
     "links" writes the topology as a file of edges, and "rule" the source of a user's rule.

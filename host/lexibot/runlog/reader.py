@@ -4,6 +4,7 @@ import sqlite3
 from array import array
 from collections.abc import Iterator
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -11,7 +12,8 @@ import msgspec
 
 from lexibot.errors import BadInput
 from lexibot.games.experiment import Experiment
-from lexibot.games.rows import EXCHANGE_ROWS, Exchange, Round
+from lexibot.games.registry import experiment_from
+from lexibot.games.rounds import Exchange, Round
 from lexibot.measures.outcome import Outcome
 from lexibot.runlog.rows import Fault, Member
 from lexibot.runlog.schema import APPLICATION_ID, FORMAT
@@ -26,9 +28,9 @@ if TYPE_CHECKING:
 class RunLog:
     """Shows the log as it was when opened, however far the run has moved on since."""
 
-    def __init__(self, path: str | Path) -> None:
-        self.path = Path(path)
-        note_input(path)
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = path = Path(path)
+        note_input(self.path)
         if self.path.is_dir():
             raise BadInput(f"{path} is a folder, not a run log; name one run's .sqlite file")
         if not self.path.is_file():
@@ -59,7 +61,7 @@ class RunLog:
 
     @cached_property
     def experiment(self) -> Experiment:
-        return msgspec.convert(self.meta("experiment"), Experiment).distrusted()
+        return experiment_from(self.meta("experiment"))
 
     @cached_property
     def where(self) -> Where:
@@ -83,7 +85,7 @@ class RunLog:
         )
 
     def exchanges(self) -> Iterator[Exchange]:
-        return self._rows("exchanges", EXCHANGE_ROWS[self.experiment.settings.game])
+        return self._rows("exchanges", self.experiment.exchange_type)
 
     def rounds(self) -> Iterator[Round]:
         return self._rows("rounds", Round)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lexibot.games.rows import EXCHANGE_ROWS, Round
+from lexibot.games.rounds import Round
 from lexibot.runlog.rows import Fault, FaultKind
 
 APPLICATION_ID = 0x4C584254  # "LXBT"
@@ -15,13 +15,13 @@ def _columns(row: Any) -> str:
     return ", ".join(f"{name} {_SQL_TYPES[kind]}" for name, kind in row.__annotations__.items())
 
 
-def schema(game: str) -> str:
+def schema(exchange_type: Any) -> str:
     return f"""
         PRAGMA application_id = {APPLICATION_ID};
         PRAGMA user_version = {FORMAT};
         CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT);  -- JSON
         CREATE TABLE robots (robot INTEGER PRIMARY KEY, name TEXT, address TEXT, about TEXT);
-        CREATE TABLE exchanges ({_columns(EXCHANGE_ROWS[game])});
+        CREATE TABLE exchanges ({_columns(exchange_type)});
         CREATE TABLE rounds ({_columns(Round)});
         CREATE TABLE faults ({_columns(Fault)});
         CREATE TABLE latencies (round INTEGER, robot INTEGER, requests INTEGER, seconds REAL,

@@ -2,91 +2,74 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
-from pathlib import Path
+from itertools import islice
+from os import PathLike
 from typing import Any
 
-from lexibot.errors import LexibotError
-from lexibot.games.experiment import Game
-from lexibot.games.rounds import play_acts, play_trial, through
-from lexibot.games.rows import ENDINGS, Exchange, Round, outcome_of, score_round
+from lexibot.errors import Mismatch
+from lexibot.games.rounds import Exchange, Team
+from lexibot.measures.outcome import outcome_of
 from lexibot.runlog.reader import RunLog
-from lexibot.worlds.live import LiveWorld, Observation, Replay
-from lexicore.fixed import ONE
-from lexicore.games.lexicon import LexiconGame
-from lexicore.games.oneway import OnewayGame
-
-
-class Mismatch(LexibotError):
-    """The log holds something that its settings and seed do not lead to."""
 
 
 @dataclass(frozen=True)
 class Verified:
+    """How much of a log was replayed."""
+
     rounds: int
     exchanges: int
     digest: str | None  # None if the run has not ended
 
 
-def verify(log: str | Path) -> Verified:
-    """Raise Mismatch at the first exchange, round, table or result that the replay lacks.
+def verify(log: str | PathLike[str]) -> Verified:
+    """Replay a log, and raise Mismatch at the first exchange, round, table or result that differs.
 
     A world that is no table is not run again: the states and rewards in the log stand in for it.
     """
     with RunLog(log) as stored:
-        game = stored.experiment.build()
-        game.start(stored.experiment.settings.seed)
-        logged = stored.exchanges()
-
-        def compare(what: str, found: Any, replayed: Any) -> None:
-            if found != replayed:
-                shown = "" if isinstance(found, list) else f": {found} where it gives {replayed}"
-                raise Mismatch(f"{log} differs from its replay in {what}{shown}")
-
-        for found in stored.rounds():
-            compare("its length", "one more round", "the end" if game.over() else "one more round")
-            before = game.exchanges
-            exchanges = list(islice(logged, max(0, found.exchanges)))
-            if isinstance(game, OnewayGame) and isinstance(game.world, LiveWorld):
-                reports = _reports(game.world, exchanges, found.ending)
-                if reports is None:
-                    raise Mismatch(f"{log} holds a trial that no world can give: {found.round}")
-                game.world.source = Replay(reports)
-            played, rows = _replay_round(game)
-            pairs = zip_longest(exchanges, rows)
-            for number, (row, replayed) in enumerate(pairs, before):  # without their times
-                compare(f"exchange {number}", row and row[:-2], replayed and replayed[:-2])
-            compare(f"round {played.round}", found[:-1], played[:-1])
-            tables = [agent.table.cells for agent in game.agents()]
-            compare(f"the tables of round {played.round}", stored.cells_after(game.rounds), tables)
-        compare(f"exchange {game.exchanges}", next(logged, None), None)
-        if stored.outcome is None:
-            return Verified(game.rounds, game.exchanges, None)
-        compare("its length", "the end", "the end" if game.over() else "one more round")
-        tables = [agent.table.cells for agent in game.agents()]
-        compare("the final tables", stored.final_cells(), tables)
-        compare("the result", stored.outcome, outcome_of(game, [bytes(t) for t in tables]))
-        return Verified(game.rounds, game.exchanges, stored.outcome.digest)
+        try:
+            return _replay(stored)
+        except Mismatch as mismatch:
+            raise Mismatch(f"{stored.path} {mismatch}") from None
 
 
-def _reports(world: LiveWorld, steps: Sequence[Any], ending: str) -> list[Observation] | None:
-    """What the world reported in a logged trial; None if that is out of range."""
-    states, rewards = [step.state for step in steps], [step.reward for step in steps]
-    ends = [code for code, name in ENDINGS.items() if name == ending]
-    possible = all(state in range(world.states) for state in states) and all(
-        reward in range(-ONE, ONE + 1) for reward in rewards
-    )
-    if not (steps and ends and possible):
-        return None
-    return list(zip([*states, *ends], [0, *rewards], strict=True))
+def _replay(log: RunLog) -> Verified:
+    experiment = log.experiment
+    game = experiment.build()
+    game.start(experiment.settings.seed)
+    logged, for_the_world = log.exchanges(), log.exchanges()
+    compared = 0
+
+    def compare_exchanges(replayed: Sequence[Exchange]) -> None:
+        nonlocal compared
+        for row in replayed:
+            found = next(logged, None)
+            _compare(f"exchange {compared}", found and found[:-2], row[:-2])  # without their times
+            compared += 1
+
+    team = Team(game, compare_exchanges)
+    tables = [agent.table.cells for agent in game.agents()]
+    for found in log.rounds():
+        _compare("its length", "one more round", "the end" if game.over() else "one more round")
+        experiment.take_world_from(game, found, islice(for_the_world, max(0, found.exchanges)))
+        played = experiment.play_round(team)
+        _compare(f"round {played.round}", found[:-1], played[:-1])
+        _compare(f"the tables of round {played.round}", log.cells_after(game.rounds), tables)
+    _compare(f"exchange {game.exchanges}", next(logged, None), None)
+    if log.outcome is None:
+        return Verified(game.rounds, game.exchanges, None)
+    _compare("its length", "the end", "the end" if game.over() else "one more round")
+    _compare("the final tables", log.final_cells(), tables)
+    replayed = outcome_of(game, experiment.measures, [bytes(t) for t in tables]).summary()
+    versions = log.meta("measures") or {}
+    redefined = {m.name for m in experiment.measures if m.version != versions.get(m.name, 1)}
+    for name, value in log.outcome.summary().items():
+        if name not in redefined:
+            _compare(f"the result {name}", value, replayed[name])
+    return Verified(game.rounds, game.exchanges, log.outcome.digest)
 
 
-def _replay_round(game: Game) -> tuple[Round, Sequence[Exchange]]:
-    if isinstance(game, LexiconGame):
-        game.open_round()
-        acts = play_acts(game, through(game.team))
-        game.close_round()
-        return score_round(game, acts), acts
-    steps, ending = play_trial(game, game.sender, game.receiver)
-    game.close_round(ending)
-    return score_round(game, steps, ending), steps
+def _compare(what: str, found: Any, replayed: Any) -> None:
+    if found != replayed:
+        shown = "" if isinstance(found, list) else f": {found} where it gives {replayed}"
+        raise Mismatch(f"differs from its replay in {what}{shown}")

@@ -13,14 +13,15 @@ import msgspec
 
 import lexibot
 from lexibot.errors import BadInput, LexibotError
-from lexibot.games.experiment import Experiment, Game
-from lexibot.games.rows import Exchange, Round
+from lexibot.games.experiment import Experiment
+from lexibot.games.rounds import Exchange, Round
 from lexibot.measures.outcome import Outcome
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import Fault, Member
 from lexibot.runlog.schema import schema
 from lexibot.settings.where import Where
 from lexibot.util.lock import Lock
+from lexicore.games.roles import Playable
 from lexicore.state import State
 from lexicore.wire.messages import PROTOCOL
 
@@ -68,7 +69,7 @@ class LogWriter:
         return self._database is not None
 
     def begin(
-        self, experiment: Experiment, where: Where, members: Sequence[Member], game: Game
+        self, experiment: Experiment, where: Where, members: Sequence[Member], game: Playable
     ) -> None:
         """The log appears whole: a run killed at any moment leaves none, or a good one."""
         draft = self.path.with_name(self.path.name + "-new")
@@ -84,10 +85,11 @@ class LogWriter:
             try:
                 with closing(sqlite3.connect(draft)) as database, database:
                     database.executescript(
-                        "PRAGMA journal_mode = OFF; BEGIN;" + schema(experiment.settings.game)
+                        "PRAGMA journal_mode = OFF; BEGIN;" + schema(experiment.exchange_type)
                     )
                     _put_meta(database, experiment=experiment, where=where, versions=versions)
                     _put_meta(database, started=time.time())
+                    _put_meta(database, measures={m.name: m.version for m in experiment.measures})
                     robots = [(p, m.name, m.address, _json(m.about)) for p, m in enumerate(members)]
                     _insert(database, "robots", robots)
                     self._save_state(database, game)
@@ -96,16 +98,21 @@ class LogWriter:
                 draft.unlink(missing_ok=True)
         self._connect()
 
+    def add_exchanges(self, exchanges: Sequence[Exchange]) -> None:
+        """Put part of a round aside, on disk if it grows long. It joins the log with its round."""
+        with self._transaction() as database:
+            _insert(database, "pending", exchanges)
+
     def add_round(
         self,
         played: Round,
-        exchanges: Sequence[Exchange],
         latencies: Sequence[tuple[int, float, float]],
         faults: Sequence[Fault],
-        game: Game,
+        game: Playable,
     ) -> None:
         with self._transaction() as database:
-            _insert(database, "exchanges", exchanges)
+            database.execute("INSERT INTO exchanges SELECT * FROM pending ORDER BY rowid")
+            database.execute("DELETE FROM pending")
             _insert(database, "rounds", [played])
             _insert(database, "latencies", [(played.round, p, *x) for p, x in enumerate(latencies)])
             _insert(database, "faults", faults)
@@ -133,7 +140,7 @@ class LogWriter:
             _insert(database, "faults", faults)
             _put_meta(database, outcome=outcome)
 
-    def load_checkpoint(self, game: Game) -> None:
+    def load_checkpoint(self, game: Playable) -> None:
         """Put a started game, and its agents, where the last logged round left them."""
         with self._transaction() as database:
             saved = database.execute("SELECT state FROM checkpoint ORDER BY robot").fetchall()
@@ -158,6 +165,7 @@ class LogWriter:
             self._database = sqlite3.connect(self.path)
             # Reports can read during the run, and a commit need not wait for the disk.
             self._database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+            self._database.execute("CREATE TEMP TABLE pending AS SELECT * FROM exchanges WHERE 0")
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -172,12 +180,12 @@ class LogWriter:
         with self._reporting(), self._database:
             yield self._database
 
-    def _states_of(self, game: Game) -> list[State]:
+    def _states_of(self, game: Playable) -> list[State]:
         if not self._states:
             self._states = [State(game), *(State(agent) for agent in game.agents())]
         return self._states
 
-    def _save_state(self, database: sqlite3.Connection, game: Game) -> None:
+    def _save_state(self, database: sqlite3.Connection, game: Playable) -> None:
         for place, state in enumerate(self._states_of(game), -1):
             state.pull()
             database.execute(

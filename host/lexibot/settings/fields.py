@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -26,6 +27,17 @@ def plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
+class Typed(str):
+    """A value from a command line, where a number arrives as text too."""
+
+
+class Coding(NamedTuple):
+    """How a setting becomes the integer that a rule holds, and back."""
+
+    encode: Callable[[Any], int]
+    decode: Callable[[int], Any]
+
+
 class Declared(NamedTuple):
     """One field of a settings struct."""
 
@@ -35,29 +47,31 @@ class Declared(NamedTuple):
     description: str
     kinds: tuple[inspect.Type, ...]  # the alternatives, without None
     allowed: str  # the same in words
+    coding: Coding | None  # of a setting that belongs to a rule
 
-    def check(self, value: Any, *, typed: bool = False) -> Any:
-        """The value as its declared type. With `typed`, numbers may arrive as text."""
-        value = plain(value)
-        if typed and isinstance(value, str):
-            value = self._read_number(value)
+    def check(self, value: Any) -> Any:
+        """The value as its declared type, or BadInput."""
+        value = self._untyped(plain(value))
         try:
-            return msgspec.convert(value, self.annotation, strict=not typed)
+            return msgspec.convert(value, self.annotation)
         except msgspec.ValidationError:
             problem = f"{spelled(self.name)} must be {self.allowed}, not {value!r}"
             if isinstance(value, str) and _NUMBERS_AND_COMMAS.fullmatch(value):
                 problem += "; write one number, with no comma"
             raise BadInput(problem) from None
 
-    def _read_number(self, text: str) -> Any:
-        """Python reads more spellings of a number than JSON does: .5, 07, 1_000."""
-        if not any(isinstance(kind, inspect.StrType) for kind in self.kinds):
+    def _untyped(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: self._untyped(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._untyped(item) for item in value]
+        if not isinstance(value, Typed):
+            return value
+        if not isinstance(self.kinds[0], inspect.StrType | inspect.VarTupleType):
             for number in (int, float):
-                try:
-                    return number(text)
-                except ValueError:
-                    continue
-        return text
+                with suppress(ValueError):
+                    return number(value)
+        return str(value)
 
 
 @cache
@@ -75,6 +89,7 @@ def declarations(struct: type[msgspec.Struct]) -> dict[str, Declared]:
             (kind.extra_json_schema or {})["description"],
             kinds,
             (kind.extra or {}).get("allowed") or " or ".join(map(_in_words, kinds)),
+            (kind.extra or {}).get("coding"),
         )
     return found
 
@@ -116,5 +131,6 @@ def unknown(what: str, name: str, known: Iterable[str]) -> BadInput:
     return BadInput(f"{name!r} is not {what}; the nearest is {nearest[0]!r}")
 
 
-def about(description: str) -> Meta:
-    return Meta(description=description)
+def about(description: str, coding: Coding | None = None) -> Meta:
+    """Describe a setting. One with a `coding` sets the rule's parameter of the same name."""
+    return Meta(description=description, extra={"coding": coding} if coding else None)

@@ -1,13 +1,15 @@
-"""Every setting of the two games, declared once for the CLI, the API and experiment files."""
+"""Every setting of the games, declared once for the CLI, the API and experiment files."""
 
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
-from lexibot.settings.fields import about
+from lexibot.settings.fields import Coding, about
+from lexicore.fixed import UNIT
+from lexicore.rules.oneway.q import GREEDY
+from lexicore.wire.messages import MAX_SIZE as MAX_SIZE
 
 MAX_SEED = 2**30 - 1
-MAX_SIZE = 64
 MAX_ROBOTS = 1000
 MAX_ROUNDS = 10_000_000
 
@@ -15,6 +17,22 @@ Size = Annotated[int, Meta(ge=2, le=MAX_SIZE)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Rounds = Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]
 Cooling = Annotated[int, Meta(ge=0, le=MAX_ROUNDS)] | Literal["greedy"]
+
+
+def _share_of(integer: int) -> float:
+    """The shortest decimal that gives this integer again."""
+    decimals = (round(integer / UNIT, digits) for digits in range(1, 7))
+    return next(share for share in decimals if round(share * UNIT) == integer)
+
+
+_SHARE = Coding(lambda share: round(share * UNIT), _share_of)
+_WHOLE = Coding(int, int)
+_SWITCH = Coding(int, bool)
+_SCALING = Coding(lambda way: int(way == "sum"), lambda on: "sum" if on else "clip")
+_COOLING = Coding(
+    lambda trials: GREEDY if trials == "greedy" else trials,
+    lambda trials: "greedy" if trials == GREEDY else trials,
+)
 
 
 class GameSettings(Struct, frozen=True, kw_only=True, tag_field="game"):
@@ -36,14 +54,20 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
 
     game: ClassVar[str] = "lexicon"
 
-    robots: Annotated[int, Meta(ge=2, le=MAX_ROBOTS), about("Robots in the team")] = 5
+    robots: Annotated[
+        Annotated[int, Meta(ge=2, le=MAX_ROBOTS)] | None,
+        about("Robots in the team; by default those attached, or 5"),
+    ] = None
     meanings: Annotated[
         int,
         Meta(ge=1, le=MAX_SIZE, extra={"allowed": "a whole number from 2 to 64"}),
         about("Meanings: how many, or cat,dog,ball"),
     ] = 4
     meaning_names: Annotated[tuple[str, ...], about("What to call the meanings")] = ()
-    max_rounds: Annotated[Rounds, about("Stop unsolved after this many rounds")] = 200
+    max_rounds: Annotated[
+        Rounds | None,
+        about("Stop unsolved after this many rounds; by default 200, or more if the team needs it"),
+    ] = None
     patience: Annotated[Rounds, about("Rounds in a row at 100% that count as solved")] = 3
     feedback: Annotated[
         Literal["outcome", "pointing"],
@@ -63,11 +87,12 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
     committed: Annotated[
         int, Meta(ge=0, le=999), about("Robots that share one lexicon and never learn")
     ] = 0
-    rho: Annotated[Share | None, about("The share of an entry that an update keeps")] = None
-    delta: Annotated[Share | None, about("The step of an update")] = None
-    beta: Annotated[Literal[0, -1] | None, about("Steps taken on a failure")] = None
+    rho: Annotated[Share | None, about("The share of an entry that an update keeps", _SHARE)] = None
+    delta: Annotated[Share | None, about("The step of an update", _SHARE)] = None
+    beta: Annotated[Literal[0, -1] | None, about("Steps taken on a failure", _WHOLE)] = None
     normalise: Annotated[
-        Literal["sum", "clip"] | None, about("Scale to sum 1 after clipping, or only clip")
+        Literal["sum", "clip"] | None,
+        about("Scale to sum 1 after clipping, or only clip", _SCALING),
     ] = None
 
 
@@ -88,12 +113,15 @@ class Oneway(GameSettings, frozen=True, kw_only=True, tag="oneway"):
     max_steps: Annotated[
         int, Meta(ge=1, le=1_000_000), about("Cut a trial off after this many steps")
     ] = 10_000
-    alpha: Annotated[Annotated[float, Meta(gt=0, le=1)] | None, about("Learning rate")] = None
-    gamma: Annotated[Annotated[float, Meta(ge=0, lt=1)] | None, about("Discount")] = None
-    sender_cooling: Annotated[Cooling | None, about("Trials until the sender's T is 0.005")] = None
-    receiver_cooling: Annotated[Cooling | None, about("The same for the receiver")] = None
-    then_greedy: Annotated[bool | None, about("Choose greedily once cooled")] = None
+    alpha: Annotated[Annotated[float, Meta(gt=0, le=1)] | None, about("Learning rate", _SHARE)] = (
+        None
+    )
+    gamma: Annotated[Annotated[float, Meta(ge=0, lt=1)] | None, about("Discount", _SHARE)] = None
+    sender_cooling: Annotated[
+        Cooling | None, about("Trials until the sender's T is 0.005", _COOLING)
+    ] = None
+    receiver_cooling: Annotated[Cooling | None, about("The same for the receiver", _COOLING)] = None
+    then_greedy: Annotated[bool | None, about("Choose greedily once cooled", _SWITCH)] = None
 
 
-Settings = Lexicon | Oneway
-GAMES: dict[str, type[Settings]] = {"lexicon": Lexicon, "oneway": Oneway}
+GAMES: dict[str, type[GameSettings]] = {game.game: game for game in GameSettings.__subclasses__()}

@@ -12,6 +12,7 @@ import msgspec
 import numpy as np
 
 from lexibot.games.experiment import Experiment
+from lexibot.games.registry import AnyExperiment
 from lexibot.measures.records import Records
 from lexibot.simulator.engine import Engine
 from lexibot.sweeps.cells import Cell
@@ -31,7 +32,7 @@ class Engines:
     def __init__(self) -> None:
         self.stop = np.zeros(1, np.uint8)
         self._engine = lru_cache(ENGINES_KEPT)(
-            lambda encoded: Engine(msgspec.json.decode(encoded, type=Experiment), self.stop)
+            lambda encoded: Engine(msgspec.json.decode(encoded, type=AnyExperiment), self.stop)
         )
 
     def play(self, experiment: Experiment, seeds: range, seconds: float) -> Records:

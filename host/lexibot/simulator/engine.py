@@ -1,6 +1,5 @@
 """Plays batches of runs in compiled code, on several cores."""
 
-import os
 import threading
 import time
 from collections import deque
@@ -14,21 +13,21 @@ from numpy.typing import NDArray
 from lexibot.games.experiment import Experiment
 from lexibot.measures.outcome import digest_of
 from lexibot.measures.records import Records, record_type
-from lexibot.settings.fields import checked_count
+from lexibot.settings.cores import checked_jobs
 from lexibot.simulator.failures import blaming_the_rule
 from lexibot.simulator.jit.bridge import handle, unwrap
 from lexibot.simulator.jit.compiler import compiled
 from lexibot.simulator.jit.layout import Image
 from lexibot.worlds import check_simulable
 
-MAX_JOBS = 1024
 BATCH_SECONDS = 0.05
 BATCH_ENTRIES = 1_000_000  # of final tables
 
 
 def _play(
-    image: Any, first_seed: int, scores: Any, tables: Any, generators: Any, stop: Any
+    image: Any, first_seed: int, score: Any, scores: Any, tables: Any, generators: Any, stop: Any
 ) -> None:
+    """`score` is a view of the integers of the game's own."""
     game = unwrap(image)
     for run in range(len(scores)):
         game.start(first_seed + run)
@@ -36,12 +35,9 @@ def _play(
             if stop[0]:
                 return
             game.play_round()
-        score = scores[run]
-        score[0] = game.solved_at() if game.solved() else -1
-        score[1] = game.exchanges
-        score[2] = game.rounds
-        score[3] = game.right()
-        score[4], score[5] = game.extras()
+        game.take_score()
+        for i in range(len(score)):
+            scores[run, i] = score[i]
         game.copy_tables(tables[run])
         game.copy_generators(generators[run])
 
@@ -57,7 +53,7 @@ class Engine:
         self._entries = sum(rows * columns for rows, columns in experiment.shapes)
         self._local = threading.local()
         self._stop = np.zeros(1, np.uint8) if stop is None else stop
-        self.dtype = record_type(experiment.settings.game)
+        self.dtype = record_type(experiment.measures)
         self.largest_batch = max(1, BATCH_ENTRIES // self._entries)
         self.play(range(0))  # compile now, before any clock or thread starts
 
@@ -66,25 +62,27 @@ class Engine:
         if not hasattr(self._local, "image"):
             self._local.image = Image(self._game)
         image = self._local.image
-        scores = np.zeros((len(seeds), 6), np.int64)
+        place = image.layout.field("score")
+        names = [field.name for field in place.item.fields]
+        score = image.memory[place.offset :].view(np.int64)[: len(names)]
+        scores = np.zeros((len(seeds), len(names)), np.int64)
+        integers = dict(zip(names, scores.T, strict=True))
         tables = np.zeros((len(seeds), self._entries), "<i2")
         generators = np.zeros((len(seeds), 4 * len(self._game.streams)), "<i4")
-        with blaming_the_rule(self.experiment, lambda: seeds[np.count_nonzero(scores[:, 2])]):
+        with blaming_the_rule(self.experiment, lambda: seeds[np.count_nonzero(integers["rounds"])]):
             function = compiled(_play, image.layout)
             game = handle(image.layout, image.memory)
-            function(game, seeds.start, scores, tables, generators, self._stop)
+            function(game, seeds.start, score, scores, tables, generators, self._stop)
         endings = np.hstack([tables.view(np.uint8), generators.view(np.uint8)])
-        return self._records(seeds, scores, endings)
+        return self._records(seeds, integers, endings)
 
-    def _records(self, seeds: range, scores: NDArray[Any], endings: NDArray[Any]) -> Records:
+    def _records(self, seeds: range, integers: dict[str, Any], endings: NDArray[Any]) -> Records:
         records = np.empty(len(seeds), self.dtype)
         records["seed"] = np.arange(seeds.start, seeds.stop)
-        records["solved"] = scores[:, 0] >= 0
-        records["efficiency"] = scores[:, 3] / self._game.chances()
-        for column, name in enumerate(("solved_at", "exchanges", "rounds")):
-            records[name] = scores[:, column]
-        for column, name in enumerate(self._game.EXTRAS, 4):
-            records[name] = scores[:, column]
+        records["solved"] = integers["solved"]
+        with np.errstate(invalid="ignore"):  # a batch that was stopped has no chances
+            for measure in self.experiment.measures:
+                records[measure.name] = measure.value(integers.__getitem__)
         data, size = endings.tobytes(), endings.shape[1]
         records["digest"] = [digest_of(data[at : at + size]) for at in range(0, len(data), size)]
         return records
@@ -115,14 +113,3 @@ class Engine:
     def _timed(self, seeds: range) -> tuple[Records, float]:
         started = time.perf_counter()
         return self.play(seeds), time.perf_counter() - started
-
-
-def checked_jobs(jobs: int | None) -> int:
-    """By default, every core that this process may use."""
-    if jobs is None:
-        return (
-            len(os.sched_getaffinity(0))
-            if hasattr(os, "sched_getaffinity")
-            else os.cpu_count() or 1
-        )
-    return checked_count("jobs", jobs, MAX_JOBS)

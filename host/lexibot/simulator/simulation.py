@@ -1,8 +1,9 @@
 """Many runs of one experiment, and their statistics."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexibot.games.experiment import Experiment
-from lexibot.inputs.prepare import prepare
-from lexibot.inputs.toml_file import DEFAULT_RUNS, checked_runs, resolve
-from lexibot.measures.records import Records, column, csv_lines, field_names, statistics
+from lexibot.inputs.prepare import Source, complete, resolve
+from lexibot.inputs.toml_file import DEFAULT_RUNS, checked_runs
+from lexibot.measures.records import Records, column, column_names, csv_lines
+from lexibot.measures.statistics import statistics
+from lexibot.settings.cores import checked_jobs
 from lexibot.settings.fields import unknown
-from lexibot.settings.games import Settings
 from lexibot.util.csvfile import csv_line
+from lexibot.util.files import noting_inputs
 from lexibot.util.outputs import (
     CSV,
     Output,
@@ -25,45 +28,76 @@ from lexibot.util.outputs import (
 
 @dataclass(frozen=True)
 class Simulation:
-    """`simulation["solved_at"]` is that column as an array, with an entry a run."""
+    """The results of many runs. `simulation["solved_at"]` is that column, as an array."""
 
     experiment: Experiment
     records: Records
     seconds: float  # spent playing, without loading or compiling the code
+    inputs: frozenset[Path] = frozenset()  # the files that were read for it
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        if name not in (names := field_names(self.experiment.settings.game)):
+        if name not in (names := column_names(self.records)):
             raise unknown("a column", name, names)
         return column(self.records, name)
 
     @property
     def success_rate(self) -> float:
-        return float(self["solved"].mean())
+        return float(self._statistics["success_rate"])
 
     @property
     def median_solved_at(self) -> float | None:
-        """Of the solved runs."""
-        return float(np.median(self["solved_at"][self["solved"]])) if self.success_rate else None
+        """The median of the solved runs."""
+        median: float | None = self._statistics["median_solved_at"]
+        return median
 
     def summary(self) -> dict[str, Any]:
-        summary = statistics([self.records]) | {
-            "seconds": self.seconds,
-            "settings": msgspec.to_builtins(self.experiment.settings),
-        }
-        if self.experiment.settings.game == "oneway":
-            summary["capped_trials"] = int(self["capped"].sum())
-        return summary
+        """The statistics and the settings, as `--json` prints them."""
+        settings = msgspec.to_builtins(self.experiment.settings)
+        return self._statistics | {"seconds": self.seconds, "settings": settings}
 
     def write_csv(self, path: str | Path) -> None:
-        """A row a run, with the settings."""
+        """Write one row for each run, with the settings."""
         settings = self.experiment.setting_columns()
-        with Output(path, CSV).text() as file:
-            file.write(csv_line([*field_names(self.experiment.settings.game), *settings]))
+        with noting_inputs(self.inputs), Output(path, CSV).text() as file:
+            file.write(csv_line([*column_names(self.records), *settings]))
             file.writelines(csv_lines(self.records, settings.values()))
+
+    @cached_property
+    def _statistics(self) -> dict[str, Any]:
+        return statistics([self.records], self.experiment.measures)
+
+
+class Job:
+    """A simulation that has been checked, and is ready to play."""
+
+    def __init__(
+        self, game: Source, runs: int | None, jobs: int | None, settings: Mapping[str, Any]
+    ) -> None:
+        with noting_inputs() as self._inputs:
+            request = resolve(game, settings)
+            runs = checked_runs(runs, request.runs or DEFAULT_RUNS)
+            self._jobs = checked_jobs(jobs)
+            self.experiment = complete(request)
+        self.seeds = self.experiment.seeds(runs)
+
+    def play(self, progress: Callable[[int], None]) -> Simulation:
+        from lexibot.simulator.engine import Engine  # numba is slow to import
+
+        progress(0)
+        engine = Engine(self.experiment)
+        records = np.empty(len(self.seeds), engine.dtype)
+        done = 0
+        started = time.perf_counter()
+        for batch in engine.batches(self.seeds, self._jobs):
+            records[done : done + len(batch)] = batch
+            done += len(batch)
+            progress(done)
+        seconds = time.perf_counter() - started
+        return Simulation(self.experiment, records, seconds, frozenset(self._inputs))
 
 
 def simulate(
-    game: str | Path | Settings,
+    game: Source,
     runs: int | None = None,
     *,
     jobs: int | None = None,
@@ -75,21 +109,4 @@ def simulate(
     `game` may be an experiment file, which the other arguments override.
     `progress` is called with the number of runs finished so far, first with 0.
     """
-    game, settings, runs_in_file = resolve(game, settings)
-    experiment = prepare(game, settings)
-    seeds = experiment.seeds(checked_runs(runs, runs_in_file or DEFAULT_RUNS))
-
-    from lexibot.simulator.engine import Engine, checked_jobs  # numba is slow to import
-
-    jobs = checked_jobs(jobs)
-    progress = progress or (lambda done: None)
-    progress(0)
-    engine = Engine(experiment)
-    records = np.empty(len(seeds), engine.dtype)
-    done = 0
-    started = time.perf_counter()
-    for batch in engine.batches(seeds, jobs):
-        records[done : done + len(batch)] = batch
-        done += len(batch)
-        progress(done)
-    return Simulation(experiment, records, time.perf_counter() - started)
+    return Job(game, runs, jobs, settings).play(progress or (lambda done: None))

@@ -12,9 +12,11 @@ import msgspec
 from msgspec.structs import replace
 
 from lexibot.games.experiment import Experiment
+from lexibot.games.registry import AnyExperiment
 from lexibot.inputs.grid import OWN, Grid
 from lexibot.inputs.prepare import prepare
 from lexibot.inputs.toml_file import blaming
+from lexibot.measures.measure import Measure
 from lexibot.settings.fields import spelled
 from lexibot.worlds import check_simulable
 
@@ -26,7 +28,7 @@ _LABELS = {"rule": "", "topology": "", "world": "", "start_from": None, "meaning
 
 class Cell(msgspec.Struct, frozen=True):
     key: str
-    experiment: Experiment
+    experiment: AnyExperiment
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -38,6 +40,10 @@ class Plan(msgspec.Struct, frozen=True):
     runs: int  # of each cell
     axes: list[str]
     cells: list[Cell]
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        return self.cells[0].experiment.measures
 
     @property
     def game(self) -> str:
@@ -66,10 +72,10 @@ def _built_in_code(rule: type) -> str:
     return hashlib.sha256(code.encode()).hexdigest()
 
 
-def prepare_cells(grid: Grid, on: str) -> Iterator[Cell]:
+def prepare_cells(grid: Grid, on: str, present: int) -> Iterator[Cell]:
     for settings in grid.cells():
         with blaming(_place(grid, settings)) if grid.axes else nullcontext():
-            experiment = prepare(grid.game, settings)
+            experiment = prepare(grid.game, settings, present)
             check_simulable(experiment.world)
         yield Cell(results_key(experiment, on), experiment)
 

@@ -10,8 +10,10 @@ import msgspec
 import lexibot
 from lexibot.errors import BadInput, LexibotError, Notice
 from lexibot.measures.records import Records
+from lexibot.rules.sources import passed_fact
 from lexibot.simulator.batches import Engines, Workers
 from lexibot.sweeps.cells import SIMULATOR, Cell, results_key
+from lexibot.util import trust
 from lexibot.util.extras import require
 
 CONNECT_SECONDS = 10
@@ -22,6 +24,8 @@ _ENGINES = Engines()  # a worker's own
 
 def _play(version: str, encoded: bytes, seeds: range) -> Records:
     cell = msgspec.json.decode(encoded, type=Cell)
+    if source := cell.experiment.rule.source:  # whoever can send a task can run any code anyway
+        trust.assume(passed_fact(source))
     if (lexibot.__version__, results_key(cell.experiment, SIMULATOR)) != (version, cell.key):
         raise LexibotError(
             f"a worker has other code (Lexibot {lexibot.__version__}) than this machine"

@@ -1,6 +1,6 @@
 """A sweep's results, finished or not: as arrays, frames, files and statistics."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexibot.measures import records
-from lexibot.measures.records import Records, csv_lines, field_names, record_type
+from lexibot.measures.measure import Measure
+from lexibot.measures.records import Records, column_names, csv_lines, record_type
+from lexibot.measures.statistics import statistics
 from lexibot.settings.fields import unknown
 from lexibot.sweeps.cells import SIMULATOR, Cell, Plan
 from lexibot.sweeps.store import folder_of, reading
@@ -26,10 +28,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 ROW_GROUP = 100_000
-CELL_COLUMNS = (
-    *("runs", "success_rate", "success_low", "success_high"),
-    *("median_solved_at", "median_low", "median_high", "mean_efficiency", "exchanges"),
-)
 
 
 def log_of(cell: Cell, seed: int) -> str:
@@ -49,7 +47,7 @@ class Sweep:
         cells, runs = self._runs
         if name == "cell":
             return cells
-        if name in field_names(self.plan.game):
+        if name in column_names(record_type(self.plan.measures)):
             return records.column(runs, name)
         if name not in self.settings:
             raise unknown("a column", name, self.columns)
@@ -59,7 +57,7 @@ class Sweep:
 
     @property
     def columns(self) -> list[str]:
-        return ["cell", *field_names(self.plan.game), *self.settings]
+        return ["cell", *column_names(record_type(self.plan.measures)), *self.settings]
 
     @cached_property
     def settings(self) -> dict[str, list[Any]]:
@@ -79,7 +77,9 @@ class Sweep:
         with reading(self.folder) as store:
             return [
                 {"cell": number}
-                | _statistics(store.batches(self.plan.game, cell.key, self.plan.seeds))
+                | _statistics(
+                    store.batches(self.plan.measures, cell.key, self.plan.seeds), self.plan.measures
+                )
                 | {name: values[number] for name, values in self.settings.items()}
                 for number, cell in enumerate(self.plan.cells)
             ]
@@ -100,7 +100,7 @@ class Sweep:
             raise unknown("a part of a sweep", what, ("runs", "cells"))
         pandas = require("pandas", "pandas")
         frame: pd.DataFrame = (
-            pandas.DataFrame(self.cells)
+            pandas.DataFrame(self.cells).fillna(np.nan).infer_objects()
             if what == "cells"
             else self._table(*self._runs).to_pandas()
         )
@@ -133,7 +133,7 @@ class Sweep:
     def _batches(self) -> Iterator[tuple[int, Records]]:
         with reading(self.folder) as store:
             for number, cell in enumerate(self.plan.cells):
-                for batch in store.batches(self.plan.game, cell.key, self.plan.seeds):
+                for batch in store.batches(self.plan.measures, cell.key, self.plan.seeds):
                     yield number, batch
 
     def _row_groups(self) -> Iterator[list[tuple[int, Records]]]:
@@ -155,14 +155,14 @@ class Sweep:
         """Each run's cell, and its record."""
         numbers = np.array([number for number, _ in batches], np.int32)
         parts = [batch for _, batch in batches]
-        runs = np.concatenate([np.empty(0, record_type(self.plan.game)), *parts])
+        runs = np.concatenate([np.empty(0, record_type(self.plan.measures)), *parts])
         return numbers.repeat([len(part) for part in parts]), runs
 
     def _table(self, cells: NDArray[np.int32], runs: Records) -> Any:
         arrow = require("pyarrow", "pandas")
         columns = {"cell": arrow.array(cells)}
-        for name in field_names(self.plan.game):
-            never = runs[name] == records.NEVER if name.endswith("_at") else None
+        for name in column_names(record_type(self.plan.measures)):
+            never = records.unknown_in(runs[name])
             columns[name] = arrow.array(runs[name].copy(), mask=never)
         columns["digest"] = columns["digest"].cast(arrow.string())
         columns |= {name: arrow.array(values).take(cells) for name, values in self.settings.items()}
@@ -172,12 +172,16 @@ class Sweep:
         return arrow.table(columns)
 
 
-def _statistics(batches: Iterator[Records]) -> dict[str, Any]:
-    found = records.statistics(batches) or {"runs": 0}
-    for measure in ("success", "median"):
-        interval = found.get(f"{measure}_interval") or (None, None)
-        found[f"{measure}_low"], found[f"{measure}_high"] = interval
-    return {name: found.get(name) for name in CELL_COLUMNS}
+def _statistics(batches: Iterator[Records], measures: Sequence[Measure]) -> dict[str, Any]:
+    """The statistics, with each interval as two columns."""
+    columns: dict[str, Any] = {}
+    for name, value in statistics(batches, measures).items():
+        if name.endswith("_interval"):
+            ends = (name.replace("interval", end) for end in ("low", "high"))
+            columns |= dict(zip(ends, value or (None, None), strict=True))
+        else:
+            columns[name] = value
+    return columns
 
 
 def open_sweep(path: str | Path) -> Sweep:

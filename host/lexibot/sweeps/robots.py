@@ -1,23 +1,19 @@
 """A sweep's runs on robots: those that are missing, or any one again."""
 
 import operator
-import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from lexibot.benches import Bench
 from lexibot.coordinator.run import Run, check_team, opened, resume, run_on
 from lexibot.coordinator.watcher import Watcher
 from lexibot.errors import BadInput, LexibotError
-from lexibot.measures.records import NEVER, Records, field_names, record_type
-from lexibot.rules.sources import has_passed
+from lexibot.measures.records import Records, column_names, records_of
 from lexibot.runlog.writer import unused_path
 from lexibot.settings.where import Where, split_options
 from lexibot.sweeps.cells import Cell
-from lexibot.sweeps.results import Sweep, log_of, open_sweep
+from lexibot.sweeps.results import log_of, open_sweep
 from lexibot.sweeps.store import reading
 
 
@@ -32,28 +28,7 @@ def play_on_robots(
                 run = resume(log, bench=bench, wait=where.wait)
             else:
                 run = run_on(bench, cell.experiment.with_seed(seed), where, log)
-            yield cell.key, _record(cell.experiment.settings.game, run)
-
-
-def _record(game: str, run: Run) -> Records:
-    values = run.summary()
-    row = tuple(NEVER if values[name] is None else values[name] for name in field_names(game))
-    return np.array([row], record_type(game))
-
-
-def _check_trust(sweep: Sweep, cell: int) -> None:
-    """Anyone may have written a store, and the rule in it."""
-    rule = sweep.plan.cells[cell].experiment.rule
-    if rule.source is not None and not has_passed(rule.source):
-        source = f"lexibot.load(sys.argv[1]).plan.cells[{cell}].experiment.rule.source"
-        script = f"import lexibot, sys; sys.stdout.write({source})"
-        command = shlex.join(["python", "-c", script, str(sweep.folder)])
-        raise BadInput(
-            "this cell's rule is code that you have not checked on this machine, so it was not run;"
-            f"\nget it with `{command} > rule.py`, read it, and if you trust"
-            " it run `lexibot check-rule rule.py`"
-        )
-    rule.load()  # refuses another version before any robot is sought
+            yield cell.key, records_of([run], cell.experiment.measures)
 
 
 def replay(
@@ -79,17 +54,17 @@ def replay(
             f" and seeds {plan.seeds[0]} to {plan.seeds[-1]}, not cell {cell} with seed {seed}"
         )
     with reading(sweep.folder) as results:
-        found = list(results.batches(plan.game, plan.cells[cell].key, range(seed, seed + 1)))
+        found = list(results.batches(plan.measures, plan.cells[cell].key, range(seed, seed + 1)))
     if not found:
         raise BadInput(f"cell {cell} has not been played with seed {seed}; finish the sweep first")
     experiment = plan.cells[cell].experiment.with_seed(seed)
-    _check_trust(sweep, cell)
+    experiment.rule.load()  # refuses unknown code, or another version, before any robot is sought
     place = Where(**fields)
     with opened(place, bench) as bench:
-        check_team(bench, experiment.settings)
+        check_team(bench, experiment)
         run = run_on(bench, experiment, place, Path(log or unused_path(experiment)), watcher)
-    stored, played = found[0][0], _record(plan.game, run)[0]
-    if differing := [name for name in field_names(plan.game) if stored[name] != played[name]]:
+    stored, played = found[0][0], records_of([run], plan.measures)[0]
+    if differing := [name for name in column_names(found[0]) if stored[name] != played[name]]:
         raise LexibotError(
             f"the robots differ from the sweep in {', '.join(differing)}: their digest is"
             f" {run.digest}, and the row's {stored['digest'].decode()}; see {run.log}"

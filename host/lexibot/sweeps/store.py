@@ -1,7 +1,7 @@
 """A sweep's store: one SQLite file with the plan, and every batch of runs ever finished."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -9,6 +9,8 @@ import msgspec
 import numpy as np
 
 from lexibot.errors import BadInput, LexibotError
+from lexibot.games.registry import tagged
+from lexibot.measures.measure import Measure
 from lexibot.measures.records import Records, record_type
 from lexibot.sweeps.cells import Plan
 from lexibot.util.lock import Lock
@@ -51,7 +53,10 @@ class Store:
 
     def plan(self) -> Plan:
         (text,) = self._database.execute("SELECT plan FROM plan").fetchone()
-        return msgspec.json.decode(text, type=Plan)
+        plan = msgspec.json.decode(text)
+        for cell in plan["cells"]:
+            cell["experiment"] = tagged(cell["experiment"])
+        return msgspec.convert(plan, Plan)
 
     def set_plan(self, plan: Plan) -> None:
         self._database.execute("UPDATE plan SET plan = ?", [_json(plan)])
@@ -70,10 +75,10 @@ class Store:
         if start < seeds.stop:
             yield range(start, seeds.stop)
 
-    def batches(self, game: str, key: str, seeds: range) -> Iterator[Records]:
+    def batches(self, measures: Sequence[Measure], key: str, seeds: range) -> Iterator[Records]:
         """The finished runs among these seeds, in order."""
         for first, data in self._overlapping("records", key, seeds):
-            records = np.frombuffer(data, record_type(game))
+            records = np.frombuffer(data, record_type(measures))
             yield records[max(0, seeds.start - first) : seeds.stop - first]
 
     def _overlapping(self, column: str, key: str, seeds: range) -> sqlite3.Cursor:

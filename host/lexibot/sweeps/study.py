@@ -1,6 +1,5 @@
 """A study: many runs on one bench, unattended, in a folder with a log each and one summary."""
 
-import statistics
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +13,12 @@ from lexibot.coordinator.run import Run, check_team, reopened, resume, run_on, s
 from lexibot.coordinator.watcher import Watcher
 from lexibot.errors import BadInput
 from lexibot.games.experiment import Experiment
+from lexibot.games.registry import AnyExperiment, tagged
+from lexibot.inputs.prepare import Source
+from lexibot.measures.records import records_of
+from lexibot.measures.statistics import statistics
 from lexibot.runlog.writer import unused_path
 from lexibot.settings.fields import checked_count
-from lexibot.settings.games import Settings
 from lexibot.settings.where import Where
 from lexibot.util.csvfile import write_csv
 from lexibot.util.lock import Lock
@@ -35,7 +37,7 @@ SUMMARY = "summary.csv"
 
 class StudyPlan(msgspec.Struct):
     format: int
-    experiment: Experiment
+    experiment: AnyExperiment
     runs: int
     where: Where
     robots: list[str]
@@ -45,21 +47,18 @@ class StudyPlan(msgspec.Struct):
 class Study:
     folder: Path
     runs: list[Run]
+    experiment: Experiment
 
     def summary(self) -> dict[str, Any]:
-        solved_at = [run.solved_at for run in self.runs if run.solved_at is not None]
-        return {
-            "runs": len(self.runs),
-            "success_rate": len(solved_at) / len(self.runs),
-            "median_solved_at": statistics.median(solved_at) if solved_at else None,
-            "exchanges": sum(run.exchanges for run in self.runs),
+        measures = self.experiment.measures
+        return statistics([records_of(self.runs, measures)], measures) | {
             "summary": str(self.folder / SUMMARY),
             "results": [run.summary() for run in self.runs],
         }
 
 
 def study(
-    game: str | Path | Settings,
+    game: Source,
     runs: int,
     *,
     log: str | Path | None = None,
@@ -91,17 +90,17 @@ def resume_study(
 ) -> Study:
     """Finish the run that was interrupted, then play those that are left."""
     plan = read_plan(Path(folder))
-    plan.experiment = plan.experiment.distrusted()
     reattach(plan.experiment.world, world)
     plan.where = where_again(plan.where, plan.robots, where)
     with reopened(plan.where, where, bench) as bench:
-        check_team(bench, plan.experiment.settings)
+        check_team(bench, plan.experiment)
         return _carry_out(plan, Path(folder), bench, watcher)
 
 
 def read_plan(folder: Path) -> StudyPlan:
     try:
-        plan = msgspec.json.decode((folder / PLAN).read_bytes(), type=StudyPlan)
+        stored = msgspec.json.decode((folder / PLAN).read_bytes())
+        plan = msgspec.convert(stored | {"experiment": tagged(stored["experiment"])}, StudyPlan)
     except (OSError, msgspec.DecodeError) as error:
         raise BadInput(f"{folder} holds no study: {error}") from None
     if plan.format > FORMAT:
@@ -113,6 +112,8 @@ def read_plan(folder: Path) -> StudyPlan:
 
 def _carry_out(plan: StudyPlan, folder: Path, bench: Bench, watcher: Watcher | None) -> Study:
     runs: list[Run] = []
+    if watcher:
+        watcher.study_started(plan.experiment.seeds(plan.runs))
     with closing(Lock(folder)):
         with Output(folder / PLAN, JSON).binary() as file:
             file.write(msgspec.json.encode(plan))
@@ -132,7 +133,7 @@ def _carry_out(plan: StudyPlan, folder: Path, bench: Bench, watcher: Watcher | N
         except BaseException as error:
             advise_resume(error, folder)
             raise
-    return Study(folder, runs)
+    return Study(folder, runs, plan.experiment)
 
 
 def _write_summary(plan: StudyPlan, folder: Path, runs: list[Run]) -> None:

@@ -12,9 +12,9 @@ from lexibot.errors import BadInput
 from lexibot.inputs.grid import Grid
 from lexibot.inputs.toml_file import DEFAULT_RUNS, checked_runs, read_experiment
 from lexibot.measures.records import Records
+from lexibot.settings.cores import checked_jobs
 from lexibot.settings.where import Where, split_options
 from lexibot.simulator.batches import play_all, threads
-from lexibot.simulator.engine import checked_jobs
 from lexibot.sweeps import study
 from lexibot.sweeps.cells import SIMULATOR, Cell, Plan, prepare_cells
 from lexibot.sweeps.cluster import cluster
@@ -95,14 +95,14 @@ def _check_out(out: Path) -> None:
     Output(out, PARQUET if out.suffix == ".parquet" else CSV)
 
 
-def _plan(name: str, text: str, grid: Grid, runs: int, on: str) -> Plan:
-    cells = list(prepare_cells(grid, on))
+def _plan(name: str, text: str, grid: Grid, runs: int, on: str, present: int = 0) -> Plan:
     most = MAX_RUNS if on == SIMULATOR else study.MAX_RUNS
-    if len(cells) * runs > most:
+    if grid.size() * runs > most:
         raise BadInput(
-            f"{len(cells):,} cells of {runs:,} runs are more than the {most:,} that a sweep"
+            f"{grid.size():,} cells of {runs:,} runs are more than the {most:,} that a sweep"
             f" on {'the ' * (on == SIMULATOR)}{on} takes; lower --runs"
         )
+    cells = list(prepare_cells(grid, on, present))
     cells[0].experiment.seeds(runs)
     return Plan(name, text, on, runs, grid.axes, cells)
 
@@ -111,13 +111,10 @@ def _plan_for_robots(
     name: str, text: str, grid: Grid, runs: int, where: Where, bench: Bench
 ) -> Plan:
     """As in `run`, the robots that are there set the team's size, unless it is given."""
-    present = len(bench.present() or ())
-    if present > 1 and grid.game == "lexicon" and "robots" not in grid.choices:
-        grid = grid.overridden({"robots": present})
     on = where.on or ("boards" if where.port or where.robot else "robots")
-    plan = _plan(name, text, grid, runs, on)
+    plan = _plan(name, text, grid, runs, on, len(bench.present() or ()))
     for cell in plan.cells:
-        check_team(bench, cell.experiment.settings)
+        check_team(bench, cell.experiment)
     return plan
 
 

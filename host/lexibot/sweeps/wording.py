@@ -18,16 +18,16 @@ def shown(value: Any) -> str:
 def cell_table(sweep: Sweep, most: int) -> list[list[str]]:
     """The headings, and a row for each of the first cells."""
     axes = sweep.plan.axes
-    rows = [["cell", *map(spelled, axes), "runs", "solved", "median solved_at"]]
+    rows = [["cell", *map(spelled, axes), "runs", "solved", "median solved_at of the solved"]]
     for cell in sweep.cells[:most]:
         solved = median = NOTHING
         if cell["runs"]:
             rate, low, high = (share(cell[f"success_{end}"]) for end in ("rate", "low", "high"))
             solved = f"{rate} [{low}, {high}]"
-        if cell["success_rate"]:
-            median = "{median_solved_at:,.0f} [{median_low:,.0f}, {median_high:,.0f}]".format(
-                **cell
-            )
+        if cell["solved_runs"]:
+            median = f"{cell['median_solved_at']:,.0f}"
+        if cell["median_low"] is not None:
+            median += f" [{cell['median_low']:,.0f}, {cell['median_high']:,.0f}]"
         place = (shown(cell.get(axis)) for axis in axes)
         rows.append([str(cell["cell"]), *place, f"{cell['runs']:,}", solved, median])
     return rows

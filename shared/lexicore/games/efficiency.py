@@ -11,51 +11,67 @@ if TYPE_CHECKING:
 
 
 class Examiner:
-    """Reads each robot's matrix once, so that a large team costs no more than its links."""
+    """Counts what a team would understand, from each robot's words and its readings of signals."""
 
+    FIXED = ("meanings", "signals")
     VARYING = ("words", "readings")
 
     def __init__(self, robots: int, meanings: int, signals: int) -> None:
-        self.words = array("h", bytes(2 * robots * meanings))  # what each robot would say
-        self.readings = array("h", bytes(2 * robots * signals))  # and would understand
+        self.robots = robots
+        self.meanings = meanings
+        self.signals = signals
+        self.words = array("h", bytes(2 * robots * meanings))
+        # Each robot's first reading is that of no signal at all, which means nothing.
+        self.readings = array("h", [NONE] * (robots * (1 + signals)))
         self.readers = array("h", bytes(2 * meanings * signals))  # how many take s for m
 
-    def understood(self, team: "list[Player]", schedule: "Schedule") -> int:
-        meanings = team[0].meanings
-        signals = team[0].signals
-        for place in range(len(team)):
-            for meaning in range(meanings):
-                self.words[place * meanings + meaning] = team[place].signal_for(meaning)
-            for signal in range(signals):
-                self.readings[place * signals + signal] = team[place].meaning_of(signal)
+    def examine(self, team: "list[Player]") -> None:
+        """Note what each robot would say and understand."""
+        for place in range(self.robots):
+            for meaning in range(self.meanings):
+                self.words[place * self.meanings + meaning] = team[place].signal_for(meaning)
+            for signal in range(self.signals):
+                self.readings[self.reading_at(place, signal)] = team[place].meaning_of(signal)
+
+    def reading_at(self, place: int, signal: int) -> int:
+        return place * (1 + self.signals) + 1 + signal
+
+    def between(self, speaker: int, listener: int) -> int:
+        """How many of the speaker's words the listener would understand."""
+        count = 0
+        for meaning in range(self.meanings):
+            signal = self.words[speaker * self.meanings + meaning]
+            count += self.readings[self.reading_at(listener, signal)] == meaning
+        return count
+
+    def along_links(self, schedule: "Schedule") -> int:
+        """The sum of `between` over the pairs that can talk, in both directions."""
         if schedule.complete:
-            return self.among_all(len(team), meanings, signals)
+            return self.among_all()
         count = 0
         for link in range(len(schedule.firsts)):
-            count += self.between(schedule.firsts[link], schedule.seconds[link], meanings, signals)
-            count += self.between(schedule.seconds[link], schedule.firsts[link], meanings, signals)
+            count += self.between(schedule.firsts[link], schedule.seconds[link])
+            count += self.between(schedule.seconds[link], schedule.firsts[link])
         return count
 
-    def between(self, speaker: int, listener: int, meanings: int, signals: int) -> int:
-        count = 0
-        for meaning in range(meanings):
-            signal = self.words[speaker * meanings + meaning]
-            count += signal != NONE and self.readings[listener * signals + signal] == meaning
-        return count
-
-    def among_all(self, robots: int, meanings: int, signals: int) -> int:
+    def among_all(self) -> int:
+        """The sum of `between` over all pairs, in a time that grows only with the team."""
         for i in range(len(self.readers)):
             self.readers[i] = 0
-        for place in range(robots):
-            for signal in range(signals):
-                meaning = self.readings[place * signals + signal]
+        for place in range(self.robots):
+            for signal in range(self.signals):
+                meaning = self.readings[self.reading_at(place, signal)]
                 if meaning != NONE:
-                    self.readers[meaning * signals + signal] += 1
+                    self.readers[meaning * self.signals + signal] += 1
         count = 0
-        for place in range(robots):
-            for meaning in range(meanings):
-                signal = self.words[place * meanings + meaning]
+        for place in range(self.robots):
+            for meaning in range(self.meanings):
+                signal = self.words[place * self.meanings + meaning]
                 if signal != NONE:
-                    count += self.readers[meaning * signals + signal]
-            count -= self.between(place, place, meanings, signals)
+                    count += self.readers[meaning * self.signals + signal]
+            count -= self.between(place, place)
         return count
+
+    def triples(self) -> int:
+        """The most that `among_all` can be."""
+        return self.robots * (self.robots - 1) * self.meanings

@@ -3,6 +3,7 @@
 from array import array
 
 from lexicore import TYPE_CHECKING, const
+from lexicore.fixed import NONE
 
 if TYPE_CHECKING:
     from lexicore.agent import Agent
@@ -14,10 +15,24 @@ WORLD_STREAM = const(1)
 _FIRST_ROBOT_STREAM = const(2)
 
 
-class Game:
-    """Call `start`, then `play_round` until `over`. A round of `oneway` is one trial."""
+class Score:
+    """The integers from which the host's measures are read. One that is not known is NONE."""
 
-    VARYING: "tuple[str, ...]" = ("streams", "earlier_tables")  # sizes not compiled in
+    def __init__(self) -> None:
+        self.solved = 0
+        self.solved_at = NONE
+        self.exchanges = 0
+        self.rounds = 0
+        self.right = 0  # efficiency is this, out of the chances
+        self.chances = 0
+
+
+class Game:
+    """One run: call `start`, then `play_round` until `over`, then `take_score`."""
+
+    score: Score
+
+    VARYING: "tuple[str, ...]" = ("streams", "earlier_tables")
 
     def __init__(self, robots: int, channel: "Channel", max_rounds: int) -> None:
         self.channel = channel
@@ -34,6 +49,16 @@ class Game:
         self.joined = 0
         self.rounds = 0
         self.exchanges = 0
+
+    def score_basics(self, solved_at: int, right: int, chances: int) -> None:
+        """Fill in the part of the score that every game has."""
+        score = self.score
+        score.solved = int(solved_at != NONE)
+        score.solved_at = solved_at
+        score.exchanges = self.exchanges
+        score.rounds = self.rounds
+        score.right = right
+        score.chances = chances
 
     def enrol(self, agent: "Agent", place: int) -> None:
         """Start a blank robot at this place."""

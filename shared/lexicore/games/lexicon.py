@@ -5,7 +5,7 @@ from array import array
 from lexicore import TYPE_CHECKING
 from lexicore.fixed import NONE
 from lexicore.games.efficiency import Examiner
-from lexicore.games.game import SCHEDULE_STREAM, Game
+from lexicore.games.game import SCHEDULE_STREAM, Game, Score
 from lexicore.player import act
 
 if TYPE_CHECKING:
@@ -14,10 +14,22 @@ if TYPE_CHECKING:
     from lexicore.player import Player
 
 
+class LexiconScore(Score):
+    def __init__(self) -> None:
+        super().__init__()
+        self.agreed_at = NONE
+        self.kept = NONE
+        self.recent_successes = 0  # in the last `patience` rounds
+        self.recent_exchanges = 0
+        self.right_among_all = 0  # whether they are linked or not
+        self.chances_among_all = 0
+
+
 class LexiconGame(Game):
+    score: LexiconScore
+
     VARYING = Game.VARYING + ("team", "committed_signals", "first_language")
-    UNSAVED = ("team", "examiner", "earlier_tables")
-    EXTRAS = ("agreed_at", "kept")
+    UNSAVED = ("team", "examiner", "earlier_tables", "score")
 
     def __init__(
         self, team: "list[Player]", schedule: "Schedule", channel: "Channel", max_rounds: int
@@ -29,7 +41,11 @@ class LexiconGame(Game):
         self.committed = 0  # the first so many robots share a random lexicon, and never learn
         self.newcomers = 0  # each replaces a robot, from the last, once the team has agreed
         self.streak = 0
-        self.last_failure = 0
+        self.last_failure = 0  # the last exchange that failed though its signal arrived unchanged
+        self.round_failures = 0
+        self.streak_failures = 0
+        self.closing_failures = 0  # in the last `patience` rounds before the cap
+        self.score = LexiconScore()
         self.agreed_at = 0  # exchanges at the end of the streak's first round
         self.examiner = Examiner(len(team), team[0].meanings, team[0].signals)
         self.committed_signals = array("h", range(team[0].signals))
@@ -42,6 +58,9 @@ class LexiconGame(Game):
         self.begin(seed)
         self.streak = 0
         self.last_failure = 0
+        self.round_failures = 0
+        self.streak_failures = 0
+        self.closing_failures = 0
         self.agreed_at = 0
         self.schedule.generator.seed(seed, SCHEDULE_STREAM)
         for place in range(len(self.team)):
@@ -76,17 +95,24 @@ class LexiconGame(Game):
     def open_round(self) -> None:
         if self.streak == self.patience:
             self.admit_newcomer()
+        self.round_failures = 0
         self.schedule.draw()
 
     def exchange(self, meaning: int, signal: int, heard: int, guess: int) -> None:
         self.exchanges += 1
-        self.last_failure = self.last_failure if guess == meaning else self.exchanges
+        if guess != meaning:
+            self.round_failures += 1
+            self.last_failure = self.exchanges if heard == signal else self.last_failure
 
     def close_round(self) -> None:
         self.rounds += 1
         self.streak = self.streak + 1 if self.agreed() else 0
         if self.streak == 1:
             self.agreed_at = self.exchanges
+            self.streak_failures = 0
+        self.streak_failures += self.round_failures
+        if self.rounds > self.max_rounds - self.patience:
+            self.closing_failures += self.round_failures
 
     def admit_newcomer(self) -> None:
         robots = len(self.team)
@@ -107,14 +133,24 @@ class LexiconGame(Game):
     def over(self) -> bool:
         return self.solved() or self.rounds == self.max_rounds
 
-    def solved_at(self) -> int:
-        # Under noise, exchanges fail for ever.
-        return self.agreed_at if self.channel.noise else self.last_failure
-
-    def extras(self) -> "tuple[int, int]":
-        if self.solved():
-            return self.agreed_at, int(self.kept())
-        return NONE, 0
+    def take_score(self) -> None:
+        """Fill in `score`, once the run is over."""
+        score = self.score
+        solved = self.solved()
+        right = self.right()
+        self.score_basics(self.last_failure if solved else NONE, right, self.chances())
+        score.agreed_at = self.agreed_at if solved else NONE
+        score.kept = int(self.kept()) if solved and self.newcomers else NONE
+        recent = min(self.patience, self.rounds) * self.schedule.acts * self.examiner.meanings
+        score.recent_exchanges = recent
+        score.recent_successes = recent - (
+            self.streak_failures if solved else self.closing_failures
+        )
+        score.chances_among_all = self.examiner.triples()
+        score.right_among_all = right
+        if not self.schedule.complete:
+            self.examiner.examine(self.team)
+            score.right_among_all = self.examiner.among_all()
 
     def copy_tables(self, target: "array[int]") -> None:
         for place in range(len(self.team)):
@@ -127,8 +163,6 @@ class LexiconGame(Game):
 
     def kept(self) -> bool:
         """Whether the team would still understand all it said before the first newcomer."""
-        if self.joined == len(self.team):
-            return False
         for place in range(len(self.team)):
             player = self.team[place]
             for meaning in range(player.meanings):
@@ -143,7 +177,11 @@ class LexiconGame(Game):
 
     def right(self) -> int:
         """How many of the `chances` would be understood."""
-        return self.chances() if self.streak else self.examiner.understood(self.team, self.schedule)
+        return self.chances() if self.streak else self.examined()
+
+    def examined(self) -> int:
+        self.examiner.examine(self.team)
+        return self.examiner.along_links(self.schedule)
 
     def unanimous(self) -> bool:
         """Whether all say the same, and understand it: the usual way to agree, and quick to see."""
@@ -165,6 +203,4 @@ class LexiconGame(Game):
             signal = speaker.signal_for(meaning)
             if signal == NONE or listener.meaning_of(signal) != meaning:
                 return False
-        return (
-            self.unanimous() or self.examiner.understood(self.team, self.schedule) == self.chances()
-        )
+        return self.unanimous() or self.examined() == self.chances()

@@ -3,7 +3,7 @@
 from lexicore import TYPE_CHECKING
 from lexicore.endings import CAPPED, GOAL
 from lexicore.fixed import NONE
-from lexicore.games.game import SCHEDULE_STREAM, WORLD_STREAM, Game
+from lexicore.games.game import SCHEDULE_STREAM, WORLD_STREAM, Game, Score
 from lexicore.learner import trial
 
 if TYPE_CHECKING:
@@ -14,9 +14,19 @@ if TYPE_CHECKING:
     from lexicore.learner import Learner
 
 
+class OnewayScore(Score):
+    def __init__(self) -> None:
+        super().__init__()
+        self.goals = 0
+        self.capped = 0
+
+
 class OnewayGame(Game):
-    UNSAVED = ("sender", "receiver", "earlier_tables")
-    EXTRAS = ("goals", "capped")
+    """A round of this game is one trial."""
+
+    score: OnewayScore
+
+    UNSAVED = ("sender", "receiver", "earlier_tables", "score")
 
     def __init__(
         self,
@@ -36,6 +46,7 @@ class OnewayGame(Game):
         self.goals = 0  # trials that reached the goal
         self.capped = 0  # trials cut off at max_steps, or by the world
         self.right_since = NONE
+        self.score = OnewayScore()
 
     def agents(self) -> "list[Learner]":
         return [self.sender, self.receiver]
@@ -67,17 +78,13 @@ class OnewayGame(Game):
         elif self.right_since == NONE:
             self.right_since = self.exchanges
 
-    def solved(self) -> bool:
-        return self.right_since != NONE
-
     def over(self) -> bool:
         return self.rounds == self.max_rounds
 
-    def solved_at(self) -> int:
-        return self.right_since
-
-    def extras(self) -> "tuple[int, int]":
-        return self.goals, self.capped
+    def take_score(self) -> None:
+        self.score_basics(self.right_since, self.right(), self.chances())
+        self.score.goals = self.goals
+        self.score.capped = self.capped
 
     def copy_tables(self, target: "array[int]") -> None:
         self.sender.table.copy_to(target, 0)

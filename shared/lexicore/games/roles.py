@@ -1,12 +1,34 @@
-"""What the games ask of their parts, be they local objects or remote robots.
+"""What the games ask of their parts, be they local objects or remote robots."""
 
-For type checkers and the host; a board never imports this file.
-"""
-
+from array import array
+from collections.abc import Sequence
 from typing import Protocol
 
+from lexicore.agent import Agent
+from lexicore.games.game import Score
 from lexicore.generator import Generator
 from lexicore.learner import Learner
+
+
+class Playable(Protocol):
+    """What the host and the simulator ask of a game."""
+
+    seed: int
+    rounds: int
+    max_rounds: int
+    exchanges: int
+    streams: "array[int]"
+    earlier_tables: "array[int]"
+
+    @property
+    def score(self) -> Score: ...
+    def agents(self) -> Sequence[Agent]: ...
+    def start(self, seed: int) -> None: ...
+    def play_round(self) -> None: ...
+    def over(self) -> bool: ...
+    def right(self) -> int: ...
+    def chances(self) -> int: ...
+    def take_score(self) -> None: ...
 
 
 class Talker(Protocol):

@@ -2,19 +2,23 @@
 
 from array import array
 
+from lexicore import TYPE_CHECKING
 from lexicore.generator import Generator
 
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
 
-def round_robin(robots: int) -> "list[list[tuple[int, int]]]":
-    """Every pair once, in waves of disjoint pairs: the circle method."""
+    Wave = list[tuple[int, int]]  # pairs that share no robot
+
+
+def round_robin(robots: int) -> "Iterator[Wave]":
+    """Every pair once, in waves: the circle method."""
     circle = robots - 1 + robots % 2
-    waves = []
     for pivot in range(circle):
         wave = [((pivot + i) % circle, (pivot - i) % circle) for i in range(1, circle // 2 + 1)]
         if circle < robots:
             wave.append((pivot, circle))
-        waves.append(wave)
-    return waves
+        yield wave
 
 
 class Schedule:
@@ -26,16 +30,17 @@ class Schedule:
     VARYING = ("firsts", "seconds", "wave_starts", "wave_order", "seats", "speakers", "listeners")
     UNSAVED = VARYING  # constant, or drawn afresh each round
 
-    def __init__(
-        self, robots: int, waves: "list[list[tuple[int, int]]]", random_pairs: int
-    ) -> None:
+    def __init__(self, robots: int, waves: "Iterable[Wave]", random_pairs: int) -> None:
         self.generator = Generator()
-        self.firsts = array("h", [pair[0] for wave in waves for pair in wave])
-        self.seconds = array("h", [pair[1] for wave in waves for pair in wave])
+        self.firsts = array("h")
+        self.seconds = array("h")
         self.wave_starts = array("i", [0])
         for wave in waves:
-            self.wave_starts.append(self.wave_starts[-1] + len(wave))
-        self.wave_order = array("h", range(len(waves)))
+            for first, second in wave:
+                self.firsts.append(first)
+                self.seconds.append(second)
+            self.wave_starts.append(len(self.firsts))
+        self.wave_order = array("h", range(len(self.wave_starts) - 1))
         self.seats = array("h", range(robots))
         self.complete = int(2 * len(self.firsts) == robots * (robots - 1))
         self.random_pairs = random_pairs

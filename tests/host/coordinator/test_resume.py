@@ -71,7 +71,7 @@ def test_a_port_is_opened_only_once_it_is_named_here_and_robots_keep_their_roles
 
         class Roles(lexibot.Watcher):
             def started(self, scene):
-                self.names = [seat.name for seat in scene.seats]
+                self.names = scene.robots
 
         roles = Roles()
         resume(on="boards", watcher=roles)

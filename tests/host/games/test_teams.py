@@ -74,10 +74,11 @@ def test_noise_turns_that_share_of_signals_into_any_other():
     assert shares == pytest.approx([0.7, 0.1, 0.1, 0.1], abs=0.03)
 
 
-def test_under_noise_a_run_is_solved_when_its_tables_agree():
+def test_under_noise_only_signals_that_arrived_unchanged_delay_solved_at():
     run, exchanges = play(noise=0.05)
-    assert run.solved_at == run.exchanges - 2 * 40  # the end of the first of three rounds
-    assert any(row.guess != row.meaning for row in exchanges[run.solved_at :])
+    failed = [n for n, row in enumerate(exchanges, 1) if row.guess != row.meaning]
+    unchanged = [n for n in failed if exchanges[n - 1].heard == exchanges[n - 1].signal]
+    assert run.solved_at == unchanged[-1] < failed[-1]
 
 
 def test_pointing_teaches_the_listener_the_meaning_of_a_failure():

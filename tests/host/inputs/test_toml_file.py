@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 import lexibot
-from lexibot.inputs.toml_file import read_experiment, resolve
+from lexibot.inputs.toml_file import read_experiment
 from support.cli import lexibot_json, refusal
+from lexibot.inputs.prepare import resolve
 
 CLEAN = 'game = "lexicon"\nruns = 30\nrule = "aco"\nrho = 0.5\nmax-rounds = 50\nseed = 3\n'
 
@@ -102,7 +103,7 @@ def test_a_bad_file_is_refused(content, message):
 def test_one_run_cannot_be_a_grid():
     path = written('game = "lexicon"\nrobots = [2, 3]\n')
     assert "grid over robots" in refusal("run", path)
-    assert resolve(path, {"robots": 3})[1] == {"robots": 3}
+    assert resolve(path, {"robots": 3}).settings == lexibot.Lexicon(robots=3)
     assert "No such file" in refusal("run", "missing.toml")
 
 
@@ -139,7 +140,7 @@ def test_only_worlds_that_states_sizes_are_crossed_with_it():
 def test_names_of_meanings_are_one_value(value, expected):
     text = f'game = "lexicon"\nmeanings = {value}'
     assert [cell["meanings"] for cell in cells(text)] == expected
-    assert resolve(written(text), {"meanings": 5})[1] == {"meanings": 5}
+    assert resolve(written(text), {"meanings": 5}).settings == lexibot.Lexicon(meanings=5)
 
 
 def test_files_are_found_from_the_experiment_file():

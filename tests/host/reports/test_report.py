@@ -12,12 +12,11 @@ import numpy as np
 import pytest
 
 import lexibot
-from lexibot.games.language import choices_in
 from lexibot.reports.command_line import repeat_command
 from lexibot.reports.curves import Timeline, read_curves, read_timeline
+from lexibot.reports.lexicon import LexiconPage, misunderstandings
+from lexibot.reports.oneway import OnewayPage
 from lexibot.reports.snapshots import (
-    chance_level,
-    misunderstandings,
     mutual_information,
     read_snapshots,
 )
@@ -143,10 +142,8 @@ def test_a_world_found_in_a_log_is_never_run():
 def test_what_is_read_from_the_tables_matches_what_the_game_scored(settings):
     with lexibot.RunLog(lexibot.run("lexicon", max_rounds=6, **settings).log) as log:
         snapshots = read_snapshots(log, read_timeline(log))
-        read = [1 - np.nanmean(misunderstandings(log.experiment, s)) for s in snapshots[1:]]
+        read = [1 - np.nanmean(misunderstandings(log, s)) for s in snapshots[1:]]
         assert read == pytest.approx([played.efficiency for played in log.rounds()])
-        for snapshot in snapshots:
-            assert snapshot.choices == choices_in(log.experiment, log.cells_after(snapshot.rounds))
 
 
 def test_mutual_information_of_known_languages():
@@ -162,14 +159,14 @@ def test_mutual_information_of_known_languages():
 def test_robots_that_do_not_learn_succeed_at_the_chance_level():
     run = lexibot.run("oneway", world="lewis", states=4, learning="off", trials=600)
     with lexibot.RunLog(run.log) as log:
-        assert chance_level(log.experiment) == 0.25
+        assert OnewayPage(log, read_snapshots(log, read_timeline(log))).chance_level() == 0.25
     assert run.extras["goals"] / 600 == pytest.approx(0.25, abs=0.06)
 
 
 def test_the_success_curve_accounts_for_every_exchange():
     run = lexibot.run("lexicon", rule="aco", robots=7)
     with lexibot.RunLog(run.log) as log:
-        ends, shares = read_curves(log, read_timeline(log)).success
+        ends, shares = read_curves(log, read_timeline(log), LexiconPage.exchange_succeeded).success
         successes = sum(played.successes for played in log.rounds())
     assert np.diff([0, *ends]) @ shares / run.rounds == pytest.approx(successes / run.exchanges)
 

@@ -6,7 +6,7 @@ from statistics import fmean, stdev
 import pytest
 
 import lexibot
-from lexibot.rules import built_in
+from lexibot.rules.spec import built_in
 from lexicore.fixed import NONE, ONE
 
 NAMING = {"rule": "naming", "meanings": 1, "random_pairs": 1, "patience": 1, "max_rounds": 100_000}

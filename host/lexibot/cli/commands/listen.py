@@ -13,7 +13,7 @@ from lexibot.cli import options
 @options.json_option
 def command(until_agreed: bool, as_json: bool, **given: Any) -> None:
     """Read the language of the robots in radio range, without disturbing them."""
-    heard = lexibot.listen(until_agreed=until_agreed, **options.given_where(given))
+    heard = lexibot.listen(until_agreed=until_agreed, **options.given(given))
     if as_json:
         options.print_json(asdict(heard))
         return

@@ -5,7 +5,7 @@ import click
 
 import lexibot
 from lexibot.cli import options
-from lexibot.cli.pace_options import pace_option, step_option
+from lexibot.cli.options import pace_option, step_option
 
 
 @options.where_options
@@ -28,12 +28,13 @@ def command(
     **given: Any,
 ) -> None:
     """Play a row of a sweep on robots, and check its digest."""
-    from lexibot.cli.display import Display, show_result
+    from lexibot.cli.display import Display
+    from lexibot.cli.summary import show_run
 
-    where = options.given_where(given)
+    where = options.given(given)
     run = lexibot.replay(store, cell, seed, log=log, watcher=Display(pace, step), **where)
     if as_json:
         options.print_json(run.summary() | {"cell": cell, "matches": True})
     else:
-        show_result(run, as_json)
+        show_run(run, as_json)
         click.echo(f"The robots gave the sweep's row for cell {cell} and seed {seed}.")

@@ -5,7 +5,7 @@ import click
 
 import lexibot
 from lexibot.cli import options
-from lexibot.cli.pace_options import pace_option, step_option
+from lexibot.cli.options import pace_option, step_option
 
 
 @options.where_options
@@ -19,8 +19,11 @@ def command(
     log: Path, world: str | None, pace: float | None, step: bool, as_json: bool, **given: Any
 ) -> None:
     """Continue an interrupted run, or a study's folder."""
-    from lexibot.cli.display import Display, show_result
+    from lexibot.cli.display import Display
+    from lexibot.cli.summary import show_run, show_study
 
-    resume = lexibot.resume_study if log.is_dir() else lexibot.resume
-    display = Display(pace, step, study=log.is_dir())
-    show_result(resume(log, watcher=display, world=world, **options.given_where(given)), as_json)
+    arguments = {"watcher": Display(pace, step), "world": world, **options.given(given)}
+    if log.is_dir():
+        show_study(lexibot.resume_study(log, **arguments), as_json)
+    else:
+        show_run(lexibot.resume(log, **arguments), as_json)

@@ -5,7 +5,7 @@ import click
 
 import lexibot
 from lexibot.cli import options
-from lexibot.cli.pace_options import pace_option, step_option
+from lexibot.cli.options import pace_option, step_option
 
 
 @options.game_options
@@ -27,13 +27,11 @@ def command(
     **given: Any,
 ) -> None:
     """Play a run on robots, and log it. GAME is lexicon, oneway or FILE.toml."""
-    from lexibot.cli.display import Display, show_result
+    from lexibot.cli.display import Display
+    from lexibot.cli.summary import show_run, show_study
 
-    where = options.given_where(given)
-    game, settings = options.given_settings(game, given)
-    display = Display(pace, step, study=runs is not None)
+    arguments = {"log": log, "watcher": Display(pace, step), **options.given(given)}
     if runs is None:
-        show_result(lexibot.run(game, log=log, watcher=display, **where, **settings), as_json)
+        show_run(lexibot.run(game, **arguments), as_json)
     else:
-        study = lexibot.study(game, runs, log=log, watcher=display, **where, **settings)
-        show_result(study, as_json)
+        show_study(lexibot.study(game, runs, **arguments), as_json)

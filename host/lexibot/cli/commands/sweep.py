@@ -24,20 +24,18 @@ def command(file: str, as_json: bool, **given: Any) -> None:
     """
     from lexibot.cli.progress import progress_bar
     from lexibot.cli.sweep_display import in_words
-    from lexibot.inputs.toml_file import read_experiment
-    from lexibot.inputs.values import checked_values
 
-    own = {name: given.pop(name) for name in ("runs", "store", "out", "jobs", "scheduler")}
-    where = options.given_where(given)
-    settings = checked_values(read_experiment(file).grid.game, options.given(given), typed=True)
-    if (names := settings.get("meaning_names")) and all(map(str.isdigit, names)):
-        sizes = ", ".join(names)
+    if (
+        "," in (sizes := given["meanings"] or "")
+        and sizes.replace(",", "").replace(" ", "").isdigit()
+    ):
+        sizes = ", ".join(size.strip() for size in sizes.split(","))
         raise lexibot.BadInput(
             f"--meanings would take {sizes} for names; to sweep sizes, put meanings = [{sizes}]"
             " in the file"
         )
     with progress_bar() as progress:
-        sweep = lexibot.sweep(file, progress=progress, **own, **where, **settings)
+        sweep = lexibot.sweep(file, progress=progress, **options.given(given))
     if as_json:
         options.print_json(sweep.summary())
     else:

@@ -14,7 +14,7 @@ for (const [rows, columns] of run.shapes) offsets.push(offsets.at(-1) + rows * c
 
 const large = Math.max(...run.shapes[0]) > MOST_LABELS;
 const robotsAPage = large ? 6 : 20;
-const receives = (robot) => run.game === "oneway" && robot === 1;
+const receives = (robot) => robot >= run.speakers;
 const shade = (entry) => (entry % BEST) / (BEST - 1);
 let views = [];
 let timer = null;
@@ -123,7 +123,7 @@ for (let first = 0; first < run.robots.length; first += robotsAPage) {
   pager.add(new Option(`${run.robots[first]} to ${run.robots[last]}`, first));
 }
 pager.hidden = pager.length === 1;
-const narrowest = run.game === "oneway" ? "24rem" : large ? "20rem" : "12rem";
+const narrowest = receives(1) ? "24rem" : large ? "20rem" : "12rem";
 grid.style.setProperty("--table-width", narrowest);
 pager.onchange = showRobots;
 moment.oninput = showMoment;

@@ -1,0 +1,220 @@
+"""The game `lexicon`: a team agrees on a vocabulary."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
+from typing import Any, ClassVar, NamedTuple, Self
+
+from msgspec.structs import replace
+
+from lexibot.errors import BadInput
+from lexibot.games.experiment import Experiment, as_heard, chosen, warn_unsolvable
+from lexibot.games.rounds import Recorder, Round, Team, closed_round
+from lexibot.measures.language import Choices, Word, dictionary
+from lexibot.measures.measure import EFFICIENCY, EXCHANGES, ROUNDS, SOLVED_AT, Measure
+from lexibot.measures.outcome import Outcome
+from lexibot.rules.spec import RuleSpec
+from lexibot.settings.games import MAX_ROUNDS, MAX_SIZE, Lexicon
+from lexibot.util.text import counted, percent, some
+from lexibot.worlds import topology
+from lexicore.channel import Channel
+from lexicore.fixed import NONE
+from lexicore.games.lexicon import LexiconGame
+from lexicore.games.schedule import Schedule, round_robin
+from lexicore.player import Player
+from lexicore.rules.lexicon import naming
+from lexicore.wire.remote import RemotePlayer
+
+DEFAULT_ROBOTS = 5
+ROUNDS_TO_AGREE = 170  # and 10 for each round of patience: the paper's game gets 200
+
+
+class LexiconExchange(NamedTuple):
+    round: int
+    act: int
+    speaker: int
+    listener: int
+    meaning: int
+    signal: int
+    heard: int  # differs from `signal` only under noise
+    guess: int  # -1 if the listener made none
+    time: float  # Unix time at the end of the exchange
+    latency: float  # seconds that it took
+
+
+class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
+    settings: Lexicon
+
+    exchange_type: ClassVar[Any] = LexiconExchange
+    measures: ClassVar[tuple[Measure, ...]] = (
+        EXCHANGES,
+        SOLVED_AT._replace(version=2),
+        ROUNDS,
+        EFFICIENCY,
+        Measure("agreed_at", "Agreed at exchange"),
+        Measure("kept", "Language kept", version=2),
+        Measure("understood", "Understood", "recent_successes", "recent_exchanges"),
+        Measure("consensus", "Consensus", "right_among_all", "chances_among_all"),
+    )
+    stops_when_solved: ClassVar[bool] = True
+
+    @classmethod
+    def of(cls, settings: Lexicon, rule: RuleSpec, world: Any, present: int) -> Self:
+        given = settings.robots or (present if present > 1 else None)
+        settings = replace(settings, robots=given or DEFAULT_ROBOTS)
+        settings, links = topology.connect(settings, sized=given is not None)
+        robots, meanings = settings.robots or 0, settings.meanings
+        if meanings == 1 and not issubclass(rule.load(), naming.Rule):
+            raise BadInput("meanings must be from 2 to 64; only the rule naming plays with 1")
+        if settings.meaning_names and len(settings.meaning_names) != meanings:
+            raise BadInput(f"{meanings} meanings have {len(settings.meaning_names)} names")
+        if settings.committed >= robots:
+            raise BadInput(f"with {robots} robots, committed must be 0 to {robots - 1}")
+        signals = settings.signals or (meanings if meanings > 1 else MAX_SIZE)
+        if signals < meanings:
+            warn_unsolvable(f"{signals} signals cannot tell {meanings} meanings apart")
+        max_rounds = settings.max_rounds or _default_cap(settings, robots, links)
+        if max_rounds < (fewest := settings.patience * (1 + settings.newcomers)):
+            warn_unsolvable(f"this needs {fewest:,} rounds or more, and the cap is {max_rounds:,}")
+        return cls(replace(settings, signals=signals, max_rounds=max_rounds), rule, links)
+
+    @property
+    def shapes(self) -> list[tuple[int, int]]:
+        settings = self.settings
+        return [(settings.meanings, settings.signals or 0)] * (settings.robots or 0)
+
+    def new_game(self, agents: list[Player]) -> LexiconGame:
+        settings = self.settings
+        channel = self.channel(pointing=settings.feedback == "pointing")
+        for player in agents:
+            player.pointing = channel.pointing
+        robots = self.robots
+        waves = round_robin(robots) if self.links is None else topology.waves(robots, self.links)
+        schedule = Schedule(robots, waves, settings.random_pairs or 0)
+        game = LexiconGame(agents, schedule, channel, settings.max_rounds or 0)
+        game.patience = settings.patience
+        game.committed = settings.committed
+        game.newcomers = settings.newcomers
+        return game
+
+    def play_round(self, team: Team) -> Round:
+        game = team.game
+        assert isinstance(game, LexiconGame)
+        schedule, before = game.schedule, game.exchanges
+        game.open_round()
+        players = team.players(lambda ask: RemotePlayer(ask, self.settings.meanings))
+        play_act = team.act_player(players)
+
+        def play(k: int) -> list[LexiconExchange]:
+            channel = Channel(game.channel.signals, game.channel.noise, game.channel.pointing)
+            channel.tune(schedule.noise_seed, k)
+            speaker, listener = schedule.speakers[k], schedule.listeners[k]
+            recorder = _ActRecorder(team, (game.rounds, k, speaker, listener))
+            play_act(speaker, listener, channel, recorder)
+            return recorder.rows
+
+        for acts in independent_acts(schedule):
+            rows = [row for rows in team.together(play, acts) for row in rows]
+            for row in rows:
+                game.exchange(row.meaning, row.signal, row.heard, row.guess)
+            team.keep(rows)
+        team.check(players)
+        game.close_round()
+        exchanges = game.exchanges - before
+        return closed_round(game, exchanges, exchanges - game.round_failures)
+
+    def meaning_names(self, *, short: bool = False) -> list[str]:
+        return list(self.settings.meaning_names) or super().meaning_names(short=short)
+
+    def succeeded(self, exchange: LexiconExchange) -> bool:
+        return exchange.guess == exchange.meaning
+
+    def narrate(self, exchange: LexiconExchange, robots: Sequence[str]) -> str:
+        meanings = self.meaning_names()
+        guess = "nothing" if exchange.guess == NONE else meanings[exchange.guess]
+        return (
+            f"{robots[exchange.speaker]} sends {as_heard(exchange.signal, exchange.heard)}"
+            f" for {meanings[exchange.meaning]}; {robots[exchange.listener]} guesses {guess}:"
+            f" {'right' if self.succeeded(exchange) else 'wrong'}"
+        )
+
+    def entries(self, choices: Choices, robots: Sequence[str]) -> list[str]:
+        return [
+            f"{chosen('signal', word.commonest):9}  {word.speakers:,} of {len(robots):,} robots"
+            + (f" ({others})" if (others := dissent(word, robots)) else "")
+            for word in dictionary(choices)
+        ]
+
+    def verdict(self, outcome: Outcome) -> str:
+        settings, extras = self.settings, outcome.extras
+        rounds = counted(outcome.rounds, "round")
+        sentences = [super().verdict(outcome)]
+        if not outcome.solved:
+            return f"{sentences[0]} The run stopped at the cap of {rounds} (--max-rounds)."
+        if outcome.solved_at == 0:
+            clear = " whose signal arrived unchanged" if settings.noise else ""
+            sentences = [f"Solved, with no failed exchange{clear}."]
+        sentences.append(
+            f"The run stopped after {rounds}, the last {settings.patience:,} at 100% efficiency."
+        )
+        if (understood := extras.get("understood")) is not None and understood < 1:
+            sentences.append(f"In those, {percent(understood)} of the exchanges were understood.")
+        if (consensus := extras.get("consensus")) is not None and consensus < 1:
+            sentences.append(
+                "Linked robots understand each other, but the team holds dialects:"
+                f" its consensus over all pairs is {percent(consensus)}."
+            )
+        if settings.newcomers:
+            fate = "survived" if extras["kept"] else "did not survive"
+            sentences.append(
+                f"The first language {fate} {counted(settings.newcomers, 'newcomer')}."
+            )
+        return " ".join(sentences)
+
+    def cautions(self, results: Mapping[str, Any]) -> list[str]:
+        if self.settings.meanings > 1:
+            return []
+        return [
+            f"The robots had only {self.settings.signals} words to invent from, so a large team"
+            " agrees sooner than it would with unlimited words."
+        ]
+
+
+def dissent(word: Word, robots: Sequence[str]) -> str:
+    """Who says something else for this meaning."""
+    others = [
+        f"{robot}: {chosen('signal', signal)}"
+        for robot, signal in zip(robots, word.signals, strict=True)
+        if signal != word.commonest
+    ]
+    return some(others, most=2)
+
+
+def _default_cap(settings: Lexicon, robots: int, links: list[topology.Edge] | None) -> int:
+    """The rounds to allow: more where a round does less, or the team must agree more often."""
+    everyone = robots * (robots - 1) // 2
+    acts = settings.random_pairs or len(links or ()) or everyone
+    slowness = ceil(everyone / acts) * (1 if links is None else robots)
+    to_agree = ROUNDS_TO_AGREE * slowness + 10 * max(3, settings.patience)
+    return min(MAX_ROUNDS, to_agree * (1 + settings.newcomers))
+
+
+def independent_acts(schedule: Schedule) -> Iterator[range]:
+    """The round's acts, in stretches that share no robot and so can be played at once."""
+    start = 0
+    busy: set[int] = set()
+    for k in range(schedule.acts):
+        pair = {schedule.speakers[k], schedule.listeners[k]}
+        if pair & busy:
+            yield range(start, k)
+            start, busy = k, set()
+        busy |= pair
+    yield range(start, schedule.acts)
+
+
+class _ActRecorder(Recorder):
+    def __init__(self, team: Team, cast: tuple[int, int, int, int]) -> None:
+        super().__init__(team)
+        self._cast = cast  # round, act, speaker, listener
+
+    def exchange(self, meaning: int, signal: int, heard: int, guess: int) -> None:
+        self.record(LexiconExchange, *self._cast, meaning, signal, heard, guess)

@@ -1,0 +1,188 @@
+"""The game `oneway`: a sighted sender guides a blind receiver."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Self
+
+from msgspec.structs import replace
+
+from lexibot.errors import BadInput, Mismatch
+from lexibot.games.experiment import Experiment, as_heard, chosen, warn_unsolvable
+from lexibot.games.rounds import Recorder, Round, Team, closed_round
+from lexibot.measures.language import Choices
+from lexibot.measures.measure import Measure
+from lexibot.measures.outcome import Outcome
+from lexibot.rules.spec import RuleSpec
+from lexibot.settings.games import Oneway
+from lexibot.util.text import counted
+from lexibot.worlds import SIZED, TableWorldSpec, settle_world
+from lexibot.worlds.live import LiveWorld, Observation, Replay
+from lexicore.endings import ABANDONED, CAPPED, GOAL, LOST
+from lexicore.fixed import NONE, ONE
+from lexicore.games.oneway import OnewayGame
+from lexicore.games.roles import Playable
+from lexicore.learner import Learner, trial
+from lexicore.rules.oneway import q
+from lexicore.wire.remote import RemoteLearner
+
+ENDINGS = {GOAL: "goal", LOST: "lost", CAPPED: "capped", ABANDONED: "abandoned"}
+ROWS_HELD = 1000  # of a long trial, before they are handed on
+
+
+class OnewayExchange(NamedTuple):
+    trial: int
+    step: int
+    state: int
+    signal: int
+    heard: int
+    action: int
+    reward: int  # 1.0 = 32767
+    time: float
+    latency: float
+
+
+class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
+    settings: Oneway
+
+    exchange_type: ClassVar[Any] = OnewayExchange
+    measures: ClassVar[tuple[Measure, ...]] = (
+        *Experiment.measures,
+        Measure("goals", "Goals reached"),
+        Measure("capped", "Trials cut off", total="capped_trials"),
+    )
+    round_noun: ClassVar[str] = "trial"
+    meaning_noun: ClassVar[str] = "state"
+    choices_caption: ClassVar[str] = (
+        "The signal sent in each state, and the action that it brings about"
+    )
+
+    @classmethod
+    def of(cls, settings: Oneway, rule: RuleSpec, world: Any, present: int) -> Self:
+        settings, world = settle_world(settings, world)
+        signals = settings.signals or max(2, world.states)
+        if settings.world in SIZED and signals < world.states:
+            warn_unsolvable(f"{signals} signals cannot tell {world.states} states apart")
+        if issubclass(rule.load(), q.Rule) and isinstance(world, TableWorldSpec):
+            _check_resolution(settings, max(world.build().distances))
+        return cls(replace(settings, signals=signals), rule, world=world)
+
+    @property
+    def shapes(self) -> list[tuple[int, int]]:
+        assert self.world
+        signals = self.settings.signals or 0
+        return [(self.world.states, signals), (signals, self.world.actions)]
+
+    @property
+    def speakers(self) -> int:
+        return 1
+
+    @property
+    def robot_names(self) -> list[str]:
+        return ["sender", "receiver"]
+
+    @property
+    def ties_count(self) -> bool:
+        return not isinstance(self.world, TableWorldSpec) or self.world.ties
+
+    def new_game(self, agents: list[Learner]) -> OnewayGame:
+        assert self.world
+        sender, receiver = agents
+        world, settings = self.world.build(), self.settings
+        return OnewayGame(
+            sender, receiver, world, self.channel(), settings.trials, settings.max_steps
+        )
+
+    def play_round(self, team: Team) -> Round:
+        game = team.game
+        assert isinstance(game, OnewayGame)
+        sender, receiver = players = team.players(RemoteLearner)
+        recorder = _TrialRecorder(team, game)
+        ending = trial(sender, receiver, game.world, game.channel, recorder, game.max_steps)
+        team.keep(recorder.rows)
+        team.check(players)
+        game.close_round(ending)
+        how = ENDINGS.get(ending, ENDINGS[CAPPED])
+        return closed_round(game, recorder.steps, int(ending == GOAL), how)
+
+    def take_world_from(
+        self, game: Playable, played: Round, logged: Iterator[OnewayExchange]
+    ) -> None:
+        assert isinstance(game, OnewayGame)
+        if isinstance(game.world, LiveWorld):
+            game.world.source = Replay(_observations(game.world.states, played, logged))
+
+    def choices(self, best: Choices) -> Choices:
+        signals, actions = best
+        return [signals, [NONE if signal == NONE else actions[signal] for signal in signals]]
+
+    def narrate(self, exchange: OnewayExchange, robots: Sequence[str]) -> str:
+        return (
+            f"{robots[0]} sends {as_heard(exchange.signal, exchange.heard)} in state"
+            f" {exchange.state}; {robots[1]} takes action {exchange.action}:"
+            f" reward {exchange.reward / ONE:.3g}"
+        )
+
+    def entries(self, choices: Choices, robots: Sequence[str]) -> list[str]:
+        return [
+            f"{chosen('signal', signal):9}  {chosen('action', action)}"
+            for signal, action in zip(*choices, strict=True)
+        ]
+
+    def verdict(self, outcome: Outcome) -> str:
+        return (
+            f"{super().verdict(outcome)} The run played its {counted(outcome.rounds, 'trial')};"
+            f" {outcome.extras['goals']:,} reached the goal."
+        )
+
+    def cautions(self, results: Mapping[str, Any]) -> list[str]:
+        if not (capped_trials := results.get("capped") or results.get("capped_trials")):
+            return []
+        return [
+            f"{counted(capped_trials, 'trial')} {'was' if capped_trials == 1 else 'were'} cut off"
+            f" at the cap of {counted(self.settings.max_steps, 'step')} (--max-steps)."
+        ]
+
+
+def _check_resolution(settings: Oneway, steps: int) -> None:
+    """Refuse a world whose far values `q` would lose, since near 0 an update rounds away."""
+    alpha, gamma = settings.alpha, settings.gamma
+    if alpha is None or gamma is None:  # a subclass that sets them in its own way
+        return
+    floor = 0.5 / (alpha * (1 - gamma))
+    if gamma ** (steps - 1) * ONE < floor:
+        reach = next(n for n in range(steps) if gamma**n * ONE < floor)
+        raise BadInput(
+            f"with alpha {alpha:g} and gamma {gamma:g}, 16-bit Q-values separate only up to {reach}"
+            f" steps from the goal, and this world has {steps}; raise alpha or gamma,"
+            " or use fewer states"
+        )
+
+
+def _observations(
+    states: int, played: Round, steps: Iterator[OnewayExchange]
+) -> Iterator[Observation]:
+    """What the world reported in a logged trial."""
+    reward, taken = 0, 0
+    for step in steps:
+        if step.state not in range(states) or step.reward not in range(-ONE, ONE + 1):
+            break
+        yield step.state, reward
+        reward, taken = step.reward, taken + 1
+    if taken == played.exchanges > 0:
+        yield from ((code, reward) for code, name in ENDINGS.items() if name == played.ending)
+    raise Mismatch(f"holds a trial that no world can give: {played.round}")
+
+
+class _TrialRecorder(Recorder):
+    def __init__(self, team: Team, game: OnewayGame) -> None:
+        super().__init__(team)
+        self.steps = 0
+        self._game = game
+
+    def exchange(self, state: int, signal: int, heard: int, action: int, reward: int) -> None:
+        step = state, signal, heard, action, reward
+        self._game.exchange(*step)
+        self.record(OnewayExchange, self._game.rounds, self.steps, *step)
+        self.steps += 1
+        if len(self.rows) == ROWS_HELD:
+            self._team.keep(self.rows)
+            self.rows = []

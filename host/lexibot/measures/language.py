@@ -1,0 +1,53 @@
+"""Reads the language out of a team's tables. No rule's code runs: the highest entry counts."""
+
+from array import array
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from lexicore.fixed import NONE
+from lexicore.games.efficiency import Examiner
+
+Choices = Sequence[Sequence[int]]  # for each robot, its choice in each row; NONE if undecided
+
+
+class Word(NamedTuple):
+    """What the robots say for one meaning."""
+
+    signals: Sequence[int]  # each robot's; NONE if it is undecided
+    commonest: int
+    speakers: int  # how many say that
+
+
+def row_choices(cells: "array[int]", columns: int, *, may_tie: bool = False) -> list[int]:
+    """Each row's best column. With `may_tie`, a row is undecided only if all of it ties."""
+    rows = (cells[start : start + columns] for start in range(0, len(cells), columns))
+    return [_best(row, columns - 1 if may_tie else 1) for row in rows]
+
+
+def column_choices(cells: "array[int]", columns: int) -> list[int]:
+    """Each column's best row."""
+    return [_best(cells[column::columns], 1) for column in range(columns)]
+
+
+def _best(line: "array[int]", most_ties: int) -> int:
+    top = max(line)
+    return line.index(top) if top and line.count(top) <= most_ties else NONE
+
+
+def dictionary(choices: Choices) -> list[Word]:
+    """A word for each meaning, from the choices of the robots that speak."""
+    words = []
+    for signals in zip(*choices, strict=True):
+        votes = Counter(signal for signal in signals if signal != NONE)
+        words.append(Word(signals, *(votes.most_common(1) or [(NONE, 0)])[0]))
+    return words
+
+
+def examiner_of(says: Choices, understands: Choices) -> Examiner:
+    """The core's count of what is understood, for robots that are known only by their choices."""
+    examiner = Examiner(len(says), len(says[0]), len(understands[0]))
+    examiner.words = array("h", chain.from_iterable(says))
+    examiner.readings = array("h", chain.from_iterable((NONE, *row) for row in understands))
+    return examiner

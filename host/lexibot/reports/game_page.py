@@ -1,0 +1,38 @@
+"""The part of a run's page that depends on its game."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from lexibot.reports.curves import Curves, Timeline
+from lexibot.reports.snapshots import Snapshot
+from lexibot.runlog.reader import RunLog
+
+
+class GamePage:
+    """What any game's page shows. A game's own subclass and template add to it."""
+
+    template = "run.html"
+    success_label = "rounds that succeeded"
+    exchange_succeeded = ""  # as SQL, if success is counted by exchanges and not by rounds
+    dictionary_title = "The commonest signal for each meaning"
+
+    def __init__(self, log: RunLog, snapshots: Sequence[Snapshot]) -> None:
+        self.log = log
+        self.experiment = log.experiment
+        self.robots = [member.name for member in log.robots]
+        self.snapshots = snapshots
+        self.last = snapshots[-1]
+
+    def chance_level(self) -> float | None:
+        """The efficiency of robots that choose at random, where that is known."""
+        return None
+
+    def figures(self, timeline: Timeline, curves: Curves | None) -> Iterator[tuple[str, Figure]]:
+        """The game's own figures, by their names. A run has curves once it has played a round."""
+        yield from ()
+
+    def context(self) -> dict[str, Any]:
+        """What the game's own template needs."""
+        return {}
