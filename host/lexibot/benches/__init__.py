@@ -35,9 +35,3 @@ class OnAir(Protocol):
 
     def address_of(self, name: str) -> bytes:
         """Where the other robots' radios reach this one."""
-
-
-def made_up_names(experiment: Experiment) -> list[str]:
-    if experiment.settings.game == "oneway":
-        return ["sender", "receiver"]
-    return [f"robot-{place}" for place in range(experiment.settings.robots)]

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lexibot.benches import Reached, made_up_names
+from lexibot.benches import Reached
 from lexibot.boards.firmware import firmware_sources
 from lexibot.boards.programs import read_program
 from lexibot.errors import BadInput
@@ -71,10 +71,10 @@ class ProcessBench:
         return None
 
     def connect(self, experiment: Experiment) -> list[Reached]:
-        if experiment.settings.robots > MAX_PROCESSES:
+        if experiment.robots > MAX_PROCESSES:
             raise BadInput(f"on micropython, robots must be from 2 to {MAX_PROCESSES}")
         write_firmware(self.firmware, firmware_sources(experiment.rule))
-        names = made_up_names(experiment)
+        names = experiment.robot_names
         for name in names:
             self.start(name)
         return [Reached(name, self.reach(name)) for name in names]

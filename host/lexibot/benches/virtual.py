@@ -1,6 +1,6 @@
 """Robots in this process."""
 
-from lexibot.benches import Reached, made_up_names
+from lexibot.benches import Reached
 from lexibot.games.experiment import Experiment
 from lexibot.links import Link
 from lexibot.links.virtual import VirtualLink
@@ -13,7 +13,7 @@ class VirtualBench:
         return None
 
     def connect(self, experiment: Experiment) -> list[Reached]:
-        return [Reached(name, VirtualLink(name)) for name in made_up_names(experiment)]
+        return [Reached(name, VirtualLink(name)) for name in experiment.robot_names]
 
     def find(self, name: str) -> Link:
         return VirtualLink(name)

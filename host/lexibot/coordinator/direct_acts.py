@@ -19,6 +19,7 @@ from lexicore.radio import messages as r
 from lexicore.wire.messages import EXPLAIN
 
 FEWEST_TRIES = 3
+_PROGRESS = (1 << r.PROGRESS_BITS) - 1
 
 
 class _Report(NamedTuple):
@@ -79,13 +80,13 @@ class DirectActs:
 def _order(speaker: Seat, order: bytes) -> _Report:
     ask = speaker.connection.ask
     ask(r.ACT, order)
-    while (reply := ask(r.REPORT, b"\0"))[0] & 3 == r.PLAYING:
+    while (reply := ask(r.REPORT, b"\0"))[0] & _PROGRESS == r.PLAYING:
         pass  # the speaker holds each request until it has news, or for 150 ms
-    progress, turns = reply[0] & 3, reply[1:]
+    progress, turns = reply[0] & _PROGRESS, reply[1:]
     if progress == r.PLAYED:
         for first in range(r.REPORT_TURNS, speaker.twin.agent.meanings, r.REPORT_TURNS):
             turns += ask(r.REPORT, bytes((first,)))[1:]
-    return _Report(progress, reply[0] >> 2, turns)
+    return _Report(progress, reply[0] >> r.PROGRESS_BITS, turns)
 
 
 def _raise_failure(seat: Seat) -> None:

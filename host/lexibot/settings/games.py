@@ -100,7 +100,6 @@ class Oneway(GameSettings, frozen=True, kw_only=True, tag="oneway"):
     """A sighted sender guides a blind receiver."""
 
     game: ClassVar[str] = "oneway"
-    robots: ClassVar[int] = 2
 
     world: Annotated[
         str, about("chain, lewis, a map's file, gym:ID, your own FILE.py, or sensors")

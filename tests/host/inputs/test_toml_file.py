@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import lexibot
+from lexibot.inputs.prepare import resolve
 from lexibot.inputs.toml_file import read_experiment
 from support.cli import lexibot_json, refusal
-from lexibot.inputs.prepare import resolve
 
 CLEAN = 'game = "lexicon"\nruns = 30\nrule = "aco"\nrho = 0.5\nmax-rounds = 50\nseed = 3\n'
 
