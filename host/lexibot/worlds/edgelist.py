@@ -1,90 +1,89 @@
-"""Reads a list of edges, as people, spreadsheets and networkx save one."""
+"""Parses a list of edges: two robots a line, or the two columns that a heading names."""
 
 import csv
 import re
-import warnings
-from pathlib import Path
+from itertools import product, takewhile
 from unicodedata import normalize
 
-from lexibot.errors import BadInput, Notice
+from lexibot.errors import BadInput
 
-MAX_BYTES = 50_000_000  # more than the largest team's every link, with labels and attributes
-
-_QUOTED_OR_COMMENT = re.compile(r'("[^"]*")|(^|\s)(#|%|//).*')
-_ATTRIBUTES = re.compile(r"[\s,;]\{.*")  # as networkx appends them
-_TUPLE = re.compile(r"(?<![^\s,;|])\([\d\s,]+\)")  # it labels a grid's robots (0, 1)
-_QUOTED = re.compile(r'"[^"]*"')
-_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
-_HEADINGS = {("source", "target"), ("src", "dst"), ("from", "to"), ("speaker", "listener")}
-_NUMBERED_HEADINGS = re.compile(r"(node|vertex)\W?_?[1a] (node|vertex)\W?_?[2b]")
-
-Row = tuple[int, list[str]]  # a line's number, and its fields
+# The names of an edge's ends; i and j might be robots, so they count only beside a third name.
+HEADINGS = "source target,src dst,from to,speaker listener,node1 node2,i j t,i j time,i j weight"
+MISSING = re.compile(r"|[-?.]|N/?A|n/a|NaN|nan|NULL|null|[Nn]one|<NA>|\\N|#N/A|#[A-Z]+[!?]")
+_MEND = "name the columns in a first line, as in `source target weight` or `time source target`"
+_COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z]+[!?][\t,;])|%|//)")  # not a spreadsheet's #REF!
+_COMMENT_OR_DICT = re.compile(r"""("[^"]*")|\s#(\s+[^\d\s].*|\s*)$|[\s,;|]\{('.*)?\}.*""")
+_TUPLE = re.compile(r"(?<![^\s,;|])\([-\d\s,]+\)")  # networkx labels a grid's robots (0, 1)
+# Weights that cannot be robots: fractions after whole numbers, or numbers after names
+_WEIGHTED = re.compile(r"(\d+\n){2}-?\d*[.e][-+e\d]+|([^\d\n].*\n){2}-?[\d.][-+.,e\d]*", re.I)
 
 
-def read_edges(path: str) -> list[tuple[str, str]]:
-    """The pairs of labels, a line each. Weights and other columns are left out."""
-    rows = _rows(path)
-    columns = _named_columns(rows)
-    if columns:
-        rows = rows[1:]
-    first, second = columns or (0, 1)
-    for number, fields in rows:
-        if columns:
-            fitting = len(fields) > max(columns)
-        else:  # lines of unequal length are lists of neighbours, not edges with weights
-            fitting = 2 <= len(fields) == len(rows[0][1]) <= 3
-            fitting = fitting and all(map(_NUMBER.fullmatch, fields[2:]))
-        if not (fitting and fields[first] and fields[second]):
-            raise BadInput(
-                f"{path}, line {number}: {' '.join(fields)!r:.60} is not an edge like the rest;"
-                " write two robots a line, as `0 1` or `ada,bob`, and start other lines with #"
-            )
-    if not columns and rows and len(rows[0][1]) == 3:
-        message = f"{path} has a third column, taken for weights and ignored: all links count alike"
-        warnings.warn(message, Notice, stacklevel=2)
-    return [(fields[first], fields[second]) for _, fields in rows]
+def parse_edges(text: str, name: str) -> list[tuple[str, str]]:
+    """Return the two labels of each edge. What could be read in two ways is refused."""
+
+    def refusal(number: int, problem: str) -> BadInput:
+        return BadInput(f"{name}, line {number}: {lines[number]!r:.60} {problem}")
+
+    lines = dict(enumerate(normalize("NFKC", text).split("\n"), 1))
+    comments = {n for n, line in lines.items() if _COMMENT.match(line)}
+    numbers = [n for n, line in lines.items() if n not in comments and line.strip(' \t,;|"')]
+    top = max((n for n in numbers[:9] if _named_columns(_split(lines[n])[0])), default=0)
+    head, likely = _split(lines.get(top, ""))
+    columns, likely = _named_columns(head) or [0, 1], likely.strip(" ")
+    titles = {n for n in numbers[:9] if n < top and likely not in lines[n].rstrip(likely)}
+    rows = {n: _split(lines[n], likely) for n in numbers if n != top and n not in titles}
+    weighted = {(*row[:2],) for row, _ in rows.values() if _WEIGHTED.fullmatch("\n".join(row))}
+    width = len(head) or (3 if len(weighted) == len(rows) else 2)
+    edges = {}
+    for number, (cells, mark) in rows.items():
+        if not mark:
+            raise refusal(number, "has a quote that is not closed; keep each edge on one line")
+        one, other = edges[number] = [cells[at] if at < len(cells) else "" for at in columns]
+        fits = len(cells) == width or (len(cells) < width and mark != " ")
+        if number < top or not fits or re.fullmatch(r"\d+ [\d. ]+", one):
+            mend = "fill every column, quote labels with spaces or commas" if head else _MEND
+            raise refusal(number, f"is no plain edge; {mend}, and start other lines with #")
+        if MISSING.fullmatch(one) or MISSING.fullmatch(other):
+            raise refusal(number, "lacks a robot; fill it in, or start the line with #")
+    robots = {label for edge in edges.values() for label in edge}
+    for number, (_, label) in edges.items():
+        stem, sign, _ = label.partition(" #")
+        if sign and (stem in robots or stem.isdigit()) and '"' not in lines[number]:
+            raise refusal(number, "may end in a comment; quote the label, or drop the comment")
+    for number in sorted(comments):
+        first, *rest = _split(lines[number])[0] or [""]
+        if first in robots or (0 < top < number and first[1:2].isalnum() and robots & {*rest}):
+            raise refusal(number, "may be an edge; quote the label, or start a comment with '# '")
+    found = [(one, other) for one, other in edges.values()]
+    if not head and len(found) > 2 and "{" not in lines[numbers[0]] and _is_preamble(*found):
+        if {label for label in robots if not label.isdigit()} == set(found[0]):
+            return found[1:]  # two words above numbers are a heading
+        raise refusal(numbers[0], f"may be a title or counts; start it with #, or {_MEND}")
+    return found
 
 
-def _rows(path: str) -> list[Row]:
-    try:
-        if Path(path).stat().st_size > MAX_BYTES:
-            raise BadInput(f"{path} is too large; a list of edges has up to {MAX_BYTES:,} bytes")
-        lines = normalize("NFKC", Path(path).read_text(encoding="utf-8-sig")).splitlines()
-        rows = [(number, _fields(line)) for number, line in enumerate(lines, 1)]
-    except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise BadInput(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except csv.Error as error:
-        raise BadInput(f"{path} is not a list of edges: {error}") from None
-    return [(number, fields) for number, fields in rows if fields]
+def _split(line: str, likely: str = "") -> tuple[list[str], str]:
+    """Return a line's cells and their delimiter, which is empty if a quote is left open."""
+    line = _TUPLE.sub(r'"\g<0>"', _COMMENT_OR_DICT.sub(r"\1", line))
+    unquoted = re.sub(r'"[^"]*"', "_", line).strip()
+    mark = next((mark for mark in likely + "\t;,|" if mark in unquoted), " ")
+    cells = next(csv.reader([line.rstrip(" \t,;|")], delimiter=mark, skipinitialspace=True))
+    if not likely:
+        cells[2:] = takewhile(lambda cell: not cell.startswith("#"), cells[2:])
+    return [cell.strip() for cell in cells], "" if '"' in unquoted else mark
 
 
-def _fields(line: str) -> list[str]:
-    line = _TUPLE.sub(r'"\g<0>"', _QUOTED_OR_COMMENT.sub(r"\1", _ATTRIBUTES.sub("", line)))
-    unquoted = _QUOTED.sub("_", line).strip()
-    if '"' in unquoted:
-        raise csv.Error(f"a quote is not closed in {line!r:.60}; keep each edge on one line")
-    delimiter = next((mark for mark in "\t;,|" if mark in unquoted), " ")
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    fields = [cell.strip() for cell in cells]
-    while fields and not fields[-1]:
-        fields.pop()
-    return fields
+def _named_columns(head: list[str]) -> list[int]:
+    """Return where an edge's two ends are, or nothing if the row is no heading."""
+    names = [re.sub(r"[\W_]", "", cell.casefold()) for cell in head]
+    known = (words for words in map(str.split, HEADINGS.split(",")) if {*words} <= {*names})
+    return [names.index(end) for end in next(known, [])[:2]]
 
 
-def _named_columns(rows: list[Row]) -> tuple[int, int] | None:
-    """Where an edge's two ends are, if the first row holds headings."""
-    if not rows:
-        return None
-    names = [field.casefold() for field in rows[0][1]]
-    for first, second in _HEADINGS:
-        if first in names and second in names:
-            return names.index(first), names.index(second)
-    labels = {field.casefold() for _, fields in rows[1:] for field in fields[:2]}
-    numbered = bool(labels) and all(map(_NUMBER.fullmatch, labels))
-    only_ends = all(len(fields) == 2 for _, fields in rows[1:])
-    words_above_numbers = numbered and only_ends and not any(map(_NUMBER.fullmatch, names))
-    # A first edge would share a robot with another, or the graph would be in two pieces.
-    apart = labels.isdisjoint(names) and _NUMBERED_HEADINGS.fullmatch(" ".join(names[:2]))
-    return (0, 1) if len(names) >= 2 and (words_above_numbers or apart) else None
+def _is_preamble(first: tuple[str, str], *rest: tuple[str, str]) -> bool:
+    """Tell whether the first edge shares no robot with the rest, or counts its robots and links."""
+    robots = {label for edge in rest for label in edge}
+    links = {str(len(rest)), str(len(set(map(frozenset, rest))))}
+    sizes = map(str, range(len(robots), 2 * len(robots)))  # some robots may have no link
+    counts = {*product(sizes, links), *product(links, [str(len(robots))])}
+    return first in counts or robots.isdisjoint(first)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lexibot.errors import BadInput
 from lexibot.settings.games import MAX_SIZE
+from lexibot.util.files import read_text
 from lexibot.worlds.table import TableWorldSpec
 from lexicore.endings import GOAL, LOST
 from lexicore.fixed import ONE
@@ -16,12 +17,11 @@ FLOOR = "SF. "
 ENDINGS = {"G": GOAL, "H": LOST}
 LEGEND = "S start, G goal, H hole, # wall, . floor"
 
-_SEPARATOR = r"(?: *[,;\t] *| +)"
-_SEPARATED = re.compile(rf"[^ ,;\t](?:{_SEPARATOR}[^ ,;\t])+[,;]?")
+_SEPARATED = re.compile(r" *[^ \t,;](( *[\t,;] *| +)[^ \t,;])+")
 
 
 def read_map(path: Path) -> TableWorldSpec:
-    """The states are the cells of floor, in reading order. A step into a wall stays put."""
+    """Read a map, whose states are its cells of floor in reading order."""
     rows = enumerate(_rows(path))
     cells = {(y, x): mark for y, row in rows for x, mark in enumerate(row)}
     floor = [cell for cell, mark in cells.items() if mark in FLOOR]
@@ -42,10 +42,17 @@ def read_map(path: Path) -> TableWorldSpec:
 
 
 def _rows(path: Path) -> list[str]:
-    lines = enumerate(textwrap.dedent(_read(path)).split("\n"), 1)
-    rows = {number: line.rstrip().upper() for number, line in lines if line.strip()}
-    if all(_SEPARATED.fullmatch(row.strip()) for row in rows.values()):
-        rows = {number: re.sub(_SEPARATOR, "", row) for number, row in rows.items()}
+    """Return the map's rows, with one character a cell."""
+    text = textwrap.dedent(read_text(path, "the map", MAX_BYTES).upper().replace('"', ""))
+    lines = enumerate(text.split("\n"), 1)
+    rows = {number: row for number, line in lines if (row := line.rstrip(" \t,;"))}
+    marks = set("".join(rows.values()))
+    separated = all(_SEPARATED.fullmatch(row) for row in rows.values())
+    spaces_may_be_floor = " " in marks and marks.isdisjoint(".F\t,;")
+    if spaces_may_be_floor and (separated or max(rows) - min(rows) >= len(rows)):
+        raise BadInput(f"{path}: a space or an empty line may be floor or a gap; write floor as .")
+    if separated:
+        rows = {number: re.sub(r"[ \t,;]", "", row) for number, row in rows.items()}
     width = len(next(iter(rows.values()), ""))
     for number, row in rows.items():
         if strange := [mark for mark in row if mark not in {*FLOOR, *ENDINGS, "#"}]:
@@ -55,19 +62,8 @@ def _rows(path: Path) -> list[str]:
                 f"{path}, line {number}: this row has {len(row)} cells and the first has {width};"
                 " fill the rows out with . or #"
             )
-        if " " in row and any("." in other or "F" in other for other in rows.values()):
+        if " " in row and not spaces_may_be_floor:
             raise BadInput(
-                f"{path}, line {number}: a space may be floor or a gap; write all floor as ."
+                f"{path}, line {number}: a space may be floor or a gap; write floor as ."
             )
     return list(rows.values())
-
-
-def _read(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise BadInput(f"{path} is too large for a map; the limit is 64 KiB")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise BadInput(f"cannot read the map {path}: {error.strerror}") from None
-    except UnicodeError:
-        raise BadInput(f"{path} is not UTF-8 text; save it as UTF-8") from None

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from lexibot.errors import BadInput
 from lexibot.settings.games import MAX_ROBOTS, Lexicon
-from lexibot.worlds.edgelist import read_edges
+from lexibot.worlds.edgelist import MISSING
+from lexibot.worlds.graphfile import read_graph
 from lexicore.games.schedule import round_robin
 
 Edge = tuple[int, int]
@@ -23,7 +24,7 @@ def _ring(robots: int) -> list[Edge]:
 
 
 def _grid(robots: int) -> list[Edge]:
-    """Row by row in the smallest square that holds the team, so the last row may be short."""
+    """Fill the smallest square that holds the team, row by row; the last row may be short."""
     width = math.isqrt(robots - 1) + 1
     across = [(place - 1, place) for place in range(robots) if place % width]
     return across + [(place - width, place) for place in range(width, robots)]
@@ -37,7 +38,10 @@ SHAPES: dict[str, Callable[[int], list[Edge]]] = {"ring": _ring, "grid": _grid, 
 
 
 def connect(settings: Lexicon, *, sized: bool) -> tuple[Lexicon, list[Edge] | None]:
-    """The pairs that can talk, or None if all can. Unless `sized`, a graph sets the team's size."""
+    """Return the settings and the pairs that can talk, or None in their place if all can.
+
+    A graph sets the team's size, unless the team is `sized` already.
+    """
     topology = settings.topology
     if topology == "complete":
         return settings, None
@@ -50,7 +54,7 @@ def connect(settings: Lexicon, *, sized: bool) -> tuple[Lexicon, list[Edge] | No
                 f" and there is no file {topology!r}"
             )
         name = topology if isinstance(topology, str) else "the graph"
-        links = _numbered(name, read_edges(topology) if isinstance(topology, str) else topology)
+        links = list(pairs_of(read_graph(name) if isinstance(topology, str) else topology, name))
         robots = 1 + max(second for _, second in links)
         if sized and robots != settings.robots:
             raise BadInput(
@@ -64,45 +68,49 @@ def connect(settings: Lexicon, *, sized: bool) -> tuple[Lexicon, list[Edge] | No
     return settings, None if len(links) == everyone else links
 
 
-def pairs_of(graph: Any) -> tuple[Edge, ...]:
-    """The links of a networkx graph, or of pairs of labels, between numbered robots."""
+def pairs_of(graph: Any, name: str = "the graph") -> tuple[Edge, ...]:
+    """Return the links of a networkx graph, or of pairs of labels, between numbered robots."""
     if hasattr(graph, "is_directed") and graph.is_directed():
-        raise BadInput("a link works both ways, and the graph is directed; use to_undirected()")
+        raise BadInput(
+            f"a link works both ways, and {name} is directed; make it undirected, as networkx's"
+            " to_undirected() does"
+        )
     edges = graph.edges() if hasattr(graph, "edges") else graph
     try:
         pairs = [tuple(edge) if not isinstance(edge, str) else () for edge in edges]
         labelled = [(str(first), str(second)) for first, second in pairs]
     except (TypeError, ValueError):
         raise BadInput("the topology must be a name, a file, a graph or a list of pairs") from None
-    return tuple(_numbered("the graph", labelled, getattr(graph, "nodes", ())))
+    return tuple(_numbered(name, labelled, getattr(graph, "nodes", ())))
 
 
-def _numbered(name: str, edges: Iterable[tuple[Any, Any]], nodes: Iterable[Any] = ()) -> list[Edge]:
-    """Robots take their places in the order of their labels, however the edges are listed."""
-    pairs = [(str(first), str(second)) for first, second in edges]
+def _numbered(name: str, pairs: list[tuple[str, str]], nodes: Iterable[Any]) -> list[Edge]:
+    """Number the robots in the order of their labels, and check that they make one team."""
     labels = sorted({*map(str, nodes), *(label for pair in pairs for label in pair)}, key=_order)
     if not pairs or len(labels) > MAX_ROBOTS:
         found = f"{len(labels):,} robots" if pairs else "no links"
         raise BadInput(f"{name} has {found}; it must link 2 to {MAX_ROBOTS:,} robots")
+    if (gap := next(filter(MISSING.fullmatch, labels), None)) is not None:
+        raise BadInput(f"{name} has {gap!r}, which marks a missing value; drop it, or rename it")
     for one, other in pairwise(labels):
         if _order(one) == _order(other):
             one, other = sorted((one, other))
             raise BadInput(f"{name} has both {one!r} and {other!r}; spell each robot one way")
     if loop := next((pair for pair in pairs if pair[0] == pair[1]), None):
-        raise BadInput(f"{name} links {loop[0]!r} to itself; a robot cannot be its own listener")
+        raise BadInput(f"{name} links {loop[0]!r} to itself; drop that link")
     places = {label: place for place, label in enumerate(labels)}
     links = _tidy((places[first], places[second]) for first, second in pairs)
     if apart := _unreached(len(labels), links):
         raise BadInput(
             f"{name} is not connected, so the team could never agree:"
-            f" no path leads from {labels[0]!r} to {labels[min(apart)]!r}"
+            f" no path leads from {labels[0]!r} to {labels[min(apart)]!r}; link them, or drop one"
         )
     return links
 
 
 def _order(label: str) -> list[str | int]:
-    """Puts robot2 before robot10, and is equal for what may be two spellings of one robot."""
-    parts = re.split(r"(\d{1,18})", label.casefold().rstrip("."))
+    """Sort robot2 before robot10. Two spellings of one robot, as 1 and 1.0, come out equal."""
+    parts = re.split(r"(\d{1,18})", re.sub(r"(\.0*|:)$", "", label.casefold()))
     return [int(part) if at % 2 else part for at, part in enumerate(parts)]
 
 
@@ -111,7 +119,7 @@ def _tidy(links: Iterable[Edge]) -> list[Edge]:
 
 
 def _unreached(robots: int, links: list[Edge]) -> set[int]:
-    """The robots to which no path leads from the first."""
+    """Return the robots to which no path leads from the first."""
     neighbours: list[set[int]] = [set() for _ in range(robots)]
     for first, second in links:
         neighbours[first].add(second)
@@ -125,7 +133,7 @@ def _unreached(robots: int, links: list[Edge]) -> set[int]:
 
 
 def waves(robots: int, links: list[Edge] | None) -> list[list[Edge]]:
-    """The links in groups that share no robot."""
+    """Divide the links into groups that share no robot."""
     if links is None:
         return round_robin(robots)
     groups: list[list[Edge]] = []
