@@ -1,10 +1,16 @@
 """What the command says besides its results."""
 
+import os
+import subprocess
 import time
+from pathlib import Path
 
+import click
 import numba
+import pytest
 
-from lexibot.cli import progress
+import lexibot
+from lexibot.cli import _refuse_repeats, progress
 from lexibot.cli.commands.simulate import _in_words
 from support import cli
 
@@ -39,3 +45,47 @@ def test_100_percent_means_every_run():
     summary = {"runs": 10_000, "success_rate": 0.9999, "success_interval": (0.9994, 0.99998)}
     summary |= {"median_interval": None, "mean_efficiency": 0.99999, "exchanges": 1, "seconds": 1}
     assert "100" not in _in_words(summary)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("run lexicon --rule aco --rule=exclusive", "--rule is given 2 times"),
+        ("simulate lexicon --parameters a=1 --parameters b=1 --parameters a=2", "sets a 2 times"),
+        ("export a.sqlite --out a.csv --out b.csv", "--out is given 2 times"),
+    ],
+)
+def test_an_option_given_twice_is_refused(line, words):
+    assert words in cli.refusal(*line.split())
+
+
+def test_a_flag_with_its_opposite_is_refused():
+    command = click.Command("any", params=[click.Option(["--loud/--no-loud"])])
+    with pytest.raises(lexibot.BadInput, match="--loud or --no-loud"):
+        _refuse_repeats(click.Context(command), ["--loud", "--no-loud"])
+
+
+@pytest.mark.parametrize(
+    "console", ["PYTHONIOENCODING=cp1252", "PYTHONIOENCODING=ascii", "LC_ALL=C"]
+)
+def test_names_in_any_script_print_on_any_console(console, monkeypatch):
+    monkeypatch.setenv(*console.split("="))
+    assert "猫" in cli.lexibot("run", "lexicon", "--meanings", "猫,b", "--robots", 2).stdout
+    assert "猫.sqlite" in cli.refusal("export", "猫.sqlite")
+
+
+@pytest.mark.parametrize("line", ["export a.sqlite", "export a.sqlite --out /dev/stdout", "-h"])
+def test_a_closed_pipe_ends_a_command_quietly(line):
+    lexibot.run("lexicon", robots=2, meanings=2, log="a.sqlite")
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*cli.COMMAND, *line.split()], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert done.stderr == b""
+
+
+@pytest.mark.parametrize(("before", "after"), [("-v", ""), ("", "--verbose"), ("", "")])
+def test_verbose_shows_the_debug_log(before, after):
+    Path("world.py").write_text("import logging\nlogging.getLogger('lexibot.x').debug('a detail')")
+    done = cli.lexibot(*f"{before} run oneway --world world.py {after}".split(), status=2)
+    assert ("lexibot.x: a detail" in done.stderr) == bool(before or after)
