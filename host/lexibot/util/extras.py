@@ -15,7 +15,7 @@ def require(module: str, extra: str) -> ModuleType:
 
 
 def _command(extra: str) -> str:
-    """Names the extra's packages, which works however Lexibot itself was installed."""
+    """Return a pip command for the extra's packages, which works however Lexibot was installed."""
     import shlex
     import sys
     from importlib.metadata import requires

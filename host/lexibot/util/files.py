@@ -11,7 +11,7 @@ _INPUTS: ContextVar[set[Path]] = ContextVar("inputs")
 
 
 def read_text(path: str | Path, what: str, max_bytes: int) -> str:
-    """The text of a user's file, with \\n for every line end. `what` is "the map", say."""
+    """Return the text of a user's file, with \\n for each line end. `what` is "the map", say."""
     note_input(path)
     try:
         with Path(path).open(encoding="utf-8-sig") as file:
@@ -31,7 +31,7 @@ def note_input(path: str | Path) -> None:
 
 
 def is_input(path: Path) -> bool:
-    """Whether the command has read this existing file, under any name."""
+    """Tell whether the command has read this existing file, under any name."""
     return any(read.exists() and read.samefile(path) for read in _INPUTS.get(()))
 
 
