@@ -1,4 +1,4 @@
-"""The worlds of `oneway`."""
+"""Where robots are: the worlds of `oneway`, and the networks of `lexicon`."""
 
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ Described = TableWorldSpec | OutsideWorld
 
 
 def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, Described]:
-    """The settings with what the world decides, and the world. `given` may be a user's object."""
+    """Return the settings with what the world decides, and the world; `given` may be an object."""
     name = settings.world
     if settings.actions and name != SENSORS:
         raise BadInput(f"the world {name} has its own actions; that setting is for --world sensors")
@@ -50,14 +50,15 @@ def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, Described
 
 
 def _describe_outside(settings: Oneway, origin: str, given: Any) -> tuple[Oneway, Described]:
-    source = open_source(given)
+    source, odds = open_source(given), None
     if isinstance(source, GymSource):
         if source.max_steps:
             settings = replace(settings, max_steps=min(settings.max_steps, source.max_steps))
         if table := source.table():
             table.check_solvable(settings.world)
             return settings, table
-    world = OutsideWorld(origin, source.states, source.actions)
+        odds = source.odds(settings.max_steps)
+    world = OutsideWorld(origin, source.states, source.actions, odds)
     world.attach(source)
     return settings, world
 
@@ -72,6 +73,7 @@ def reattach(world: Described | None, given: Any) -> None:
 
 
 def check_simulable(world: Described | None) -> None:
+    """Refuse a live world, which the simulator cannot play."""
     if isinstance(world, OutsideWorld):
         reason = (
             "only the robots' sensors know where a move leads"

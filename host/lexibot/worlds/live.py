@@ -1,31 +1,34 @@
 """A world that no table describes: it is known only by what it reports, move by move."""
 
 from array import array
-from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from typing import Protocol
 
 from lexibot.errors import LexibotError
-from lexicore.endings import ABANDONED, GOAL
-from lexicore.fixed import NONE
+from lexibot.worlds.evidence import Evidence
+from lexibot.worlds.odds import Odds
+from lexicore.endings import ABANDONED, GOAL, LOST
 from lexicore.games.branching import mark_greedy
 from lexicore.generator import Generator
 from lexicore.learner import Learner
 
-RECENT_TRIALS = 10
+SCORING_VERSION = 2  # of `solved` and efficiency in a live world
 
 Observation = tuple[int, int]  # a state or an ending, and the reward for getting there
 
 
 class Source(Protocol):
+    """Makes a live world's moves, and reports where they lead."""
+
     def begin(self, seed: int) -> Observation:
-        """Start a trial. A source that draws random numbers takes them from the seed."""
+        """Start a trial. Any random numbers come from the seed."""
 
     def move(self, action: int) -> Observation: ...
 
 
 class Replay:
-    """Reports what a source once did, whatever the actions."""
+    """Reports what a log holds, whatever the actions."""
 
     def __init__(self, observations: Iterable[Observation] = ()) -> None:
         self._observations = iter(observations)
@@ -38,64 +41,78 @@ class Replay:
 
 
 class LiveWorld:
-    """Scores the language by its recent trials, since the policies cannot be tried on a table.
+    """Plays trials through a source, and scores the greedy policies after each.
 
-    Robots that wander reach the goal too. So a trial counts only if each of its actions is
-    one that the greedy policies give. One that strays from a proven way, by exploration or noise,
-    is passed over as long as the policies keep to that way.
+    The score is exact if the odds of the moves are known, until a move belies them. Otherwise it
+    rests on evidence. Either way it uses only what a log holds, so that `verify` can repeat it.
     """
 
-    UNSAVED = ("source", "_steps")
+    UNSAVED = ("source", "_exact", "_steps", "_unrecorded")
 
-    def __init__(self, states: int, actions: int) -> None:
+    def __init__(self, states: int, actions: int, odds: Odds | None = None) -> None:
         self.states = states
         self.actions = actions
         self.source: Source = Replay()  # whoever plays the game sets it
         self.generator = Generator()
         self.state = 0
         self.reward = 0
-        self.recent = array("h", [0] * RECENT_TRIALS)  # 1 for each trial that counted
-        self.proven = array("h", [NONE] * states)  # the actions of those since the last failure
-        self._steps: Counter[tuple[int, int]] = Counter()  # of this trial: state and action
+        self.evidence = Evidence(states, actions)
+        self.odds_belied = 0
+        self.points, self.full_points = 0, 1
+        self._steps: set[tuple[int, int]] = set()  # of this trial: state and action
+        self._unrecorded: tuple[int, int] | None = None
+        self._exact = None
+        if odds:
+            from lexibot.worlds.exact import ExactScorer  # numpy is slow to import
+
+            self._exact = ExactScorer(odds)
 
     def begin(self) -> int:
         self._steps.clear()
+        self._unrecorded = None
         self.state, _ = self.source.begin(self.generator.wide_below(2**30))
         if self.state < 0:
             raise LexibotError(
                 "a trial began at the goal or in a hole; return the receiver to a start first"
             )
+        self.evidence.started[self.state] = 1
         return self.state
 
     def move(self, action: int) -> int:
-        self._steps[self.state, action] += 1
+        self._record_last_move()
+        self._unrecorded = self.state, action
+        self._steps.add(self._unrecorded)
         self.state, self.reward = self.source.move(action)
+        if self.state in (GOAL, LOST):
+            self._record_last_move()
         return self.state
 
+    def _record_last_move(self) -> None:
+        """Record a move once the trial goes on or ends: a log lacks the state where one is cut."""
+        if self._unrecorded:
+            self.evidence.add_move(*self._unrecorded, self.state)
+            if self._exact and not self._exact.allows(*self._unrecorded, self.state):
+                self.odds_belied = 1
+
     def solved_by(self, sender: Learner, receiver: Learner) -> bool:
-        def greedy(state: int, action: int, may_tie: bool = True) -> bool:
+        @cache
+        def greedy(state: int) -> tuple[int, ...]:
             marks = array("h", [0] * self.actions)
             mark_greedy(sender, receiver, state, marks)
-            return bool(marks[action]) and sum(marks) <= (self.actions - 1 if may_tie else 1)
+            return tuple(action for action, mark in enumerate(marks) if mark)
 
-        # A tie between good ways rules some action out, and does not lead back to itself.
-        visits = Counter(state for state, _ in self._steps.elements())
-        if self.state == GOAL and all(greedy(s, a, visits[s] == 1) for s, a in self._steps):
-            self._score(1)
-            for state, action in self._steps:
-                self.proven[state] = action
-        elif self.state != ABANDONED:
-            strayed = any(self.proven[s] not in (NONE, a) for s, a in self._steps)
-            if not (strayed and all(a == NONE or greedy(s, a) for s, a in enumerate(self.proven))):
-                self._score(0)
-                self.proven[:] = array("h", [NONE] * self.states)
-        return all(self.recent)
-
-    def _score(self, point: int) -> None:
-        self.recent[:] = array("h", [*self.recent[1:], point])
+        # A trial that exploration or noise took off the policies' way says nothing of them.
+        if self.state != ABANDONED and all(a in greedy(s) for s, a in self._steps):
+            self.evidence.add_trial(self.state == GOAL)
+        if self._exact and not self.odds_belied:
+            score = self._exact.score(greedy, self.evidence.started)
+        else:
+            score = self.evidence.score(greedy)
+        self.points, self.full_points = score.as_integer_ratio()
+        return score == 1
 
     def chances(self) -> int:
-        return RECENT_TRIALS
+        return self.full_points
 
     def right(self, sender: Learner, receiver: Learner) -> int:
-        return sum(self.recent)
+        return self.points

@@ -11,13 +11,14 @@ from typing import Any
 
 from lexibot.errors import BadInput, LexibotError
 from lexibot.settings.games import MAX_SIZE
+from lexibot.util.files import note_input
 from lexibot.worlds.live import Observation
 from lexicore.wire import sensing
 
 
 @contextmanager
 def users_code(what: str, failure: type[LexibotError] = LexibotError) -> Iterator[None]:
-    """Turns what it raises into a message, and keeps what it prints out of a command's result."""
+    """Turn a user's exception into a message, and send what their code prints to stderr."""
     try:
         with redirect_stdout(sys.stderr):
             yield
@@ -39,6 +40,7 @@ def load_file(path: Path) -> Any:
     """Run the file, and return its `world`. It can import the files beside it."""
     if not path.is_file():
         raise BadInput(f"there is no world file at {path}")
+    note_input(path)
     module = sys.modules["lexibot_world"] = ModuleType("lexibot_world")  # dataclasses look it up
     module.__file__ = str(path)
     if (folder := str(path.resolve().parent)) not in sys.path:
@@ -87,7 +89,7 @@ class ObjectSource:
 
 
 def _plain(report: Any) -> Any:
-    """With Python's numbers in place of numpy's."""
+    """Put Python's numbers in place of numpy's."""
     if isinstance(report, tuple | list):
         return tuple(map(_plain, report))
     return report.tolist() if hasattr(report, "tolist") else report

@@ -11,6 +11,7 @@ from lexibot.util import trust
 from lexibot.worlds.gym import GymSource, make_environment
 from lexibot.worlds.live import LiveWorld
 from lexibot.worlds.objects import ObjectSource, load_file
+from lexibot.worlds.odds import Odds
 
 SENSORS = "sensors"
 GYM = "gym:"
@@ -20,17 +21,18 @@ HostSource = GymSource | ObjectSource
 
 
 class OutsideWorld(msgspec.Struct, frozen=True, tag="outside", dict=True):
-    """Only `source` runs a user's code, and only a run in progress calls it."""
+    """A live world as the log keeps it. Only `source` runs a user's code."""
 
     origin: str  # "sensors", gym:ID, object:CLASS, or a file's whole path
     states: int
     actions: int
+    odds: Odds | None = None
 
     def build(self) -> LiveWorld:
-        return LiveWorld(self.states, self.actions)
+        return LiveWorld(self.states, self.actions, self.odds)
 
     def source(self) -> HostSource:
-        """Opened once, however many runs use it: it may hold a camera."""
+        """Open the world once, however many runs use it: it may hold a camera."""
         if "opened" not in vars(self):
             # The origin comes from a log, which anyone may have written.
             if not (self.origin.startswith(OBJECT) or trust.knows(f"world {self.origin}")):
@@ -43,7 +45,7 @@ class OutsideWorld(msgspec.Struct, frozen=True, tag="outside", dict=True):
         return opened
 
     def attach(self, source: HostSource) -> None:
-        """It is kept beside the fields, so it is neither stored nor compared."""
+        """Use this source. It is kept beside the fields, so it is neither stored nor compared."""
         if (source.states, source.actions) != (self.states, self.actions):
             raise BadInput(
                 f"the run began with {self.states} states and {self.actions} actions, and the"
@@ -53,7 +55,7 @@ class OutsideWorld(msgspec.Struct, frozen=True, tag="outside", dict=True):
 
 
 def open_source(world: Any) -> HostSource:
-    """From an object, or from the text that names an environment or a file."""
+    """Open a user's object, or the environment or file that a text names."""
     if isinstance(world, str | Path):
         name = str(world)
         if name.startswith(OBJECT):
