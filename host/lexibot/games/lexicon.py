@@ -60,9 +60,8 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
     @classmethod
     def of(cls, settings: Lexicon, rule: RuleSpec, world: Any, present: int) -> Self:
         given = settings.robots or (present if present > 1 else None)
-        settings = replace(settings, robots=given or DEFAULT_ROBOTS)
-        settings, links = topology.connect(settings, sized=given is not None)
-        robots, meanings = settings.robots or 0, settings.meanings
+        name, robots, links, _ = topology.connect(settings.topology, given, DEFAULT_ROBOTS)
+        settings, meanings = replace(settings, robots=robots, topology=name), settings.meanings
         if meanings == 1 and not issubclass(rule.load(), naming.Rule):
             raise BadInput("meanings must be from 2 to 64; only the rule naming plays with 1")
         if settings.meaning_names and len(settings.meaning_names) != meanings:

@@ -15,7 +15,7 @@ from lexibot.rules.spec import RuleSpec
 from lexibot.settings.games import Oneway
 from lexibot.util.text import counted
 from lexibot.worlds import SIZED, TableWorldSpec, settle_world
-from lexibot.worlds.live import LiveWorld, Observation, Replay
+from lexibot.worlds.live import LiveWorld, Observation, Playback
 from lexicore.endings import ABANDONED, CAPPED, GOAL, LOST
 from lexicore.fixed import NONE, ONE
 from lexicore.games.oneway import OnewayGame
@@ -108,7 +108,7 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
     ) -> None:
         assert isinstance(game, OnewayGame)
         if isinstance(game.world, LiveWorld):
-            game.world.source = Replay(_observations(game.world.states, played, logged))
+            game.world.source = Playback(_observations(game.world.states, played, logged))
 
     def choices(self, best: Choices) -> Choices:
         signals, actions = best

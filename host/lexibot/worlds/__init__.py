@@ -13,14 +13,21 @@ from lexibot.worlds.outside import GYM, OBJECT, SENSORS, OutsideWorld, open_sour
 from lexibot.worlds.table import TableWorldSpec
 from lexicore.games.world import chain, lewis
 
-__all__ = ["SIZED", "OutsideWorld", "TableWorldSpec", "check_simulable", "reattach", "settle_world"]
+__all__ = [
+    "SIZED",
+    "OutsideWorld",
+    "TableWorldSpec",
+    "check_simulable",
+    "reattach",
+    "settle_world",
+]
 
 SIZED = {"chain": chain, "lewis": lewis}  # the built-in worlds, which `states` sizes
 
-Described = TableWorldSpec | OutsideWorld
+WorldSpec = TableWorldSpec | OutsideWorld
 
 
-def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, Described]:
+def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, WorldSpec]:
     """Return the settings with what the world decides, and the world; `given` may be an object."""
     name = settings.world
     if settings.actions and name != SENSORS:
@@ -49,7 +56,7 @@ def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, Described
     )
 
 
-def _describe_outside(settings: Oneway, origin: str, given: Any) -> tuple[Oneway, Described]:
+def _describe_outside(settings: Oneway, origin: str, given: Any) -> tuple[Oneway, WorldSpec]:
     source, odds = open_source(given), None
     if isinstance(source, GymSource):
         if source.max_steps:
@@ -63,7 +70,7 @@ def _describe_outside(settings: Oneway, origin: str, given: Any) -> tuple[Oneway
     return settings, world
 
 
-def reattach(world: Described | None, given: Any) -> None:
+def reattach(world: WorldSpec | None, given: Any) -> None:
     """Give a resumed run its object again, its file at another path, or its study's world."""
     if isinstance(world, OutsideWorld) and world.origin != SENSORS:
         if given is not None:
@@ -72,7 +79,7 @@ def reattach(world: Described | None, given: Any) -> None:
         raise BadInput("this run's log holds all of its world, so world cannot be given")
 
 
-def check_simulable(world: Described | None) -> None:
+def check_simulable(world: WorldSpec | None) -> None:
     """Refuse a live world, which the simulator cannot play."""
     if isinstance(world, OutsideWorld):
         reason = (

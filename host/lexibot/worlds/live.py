@@ -27,7 +27,7 @@ class Source(Protocol):
     def move(self, action: int) -> Observation: ...
 
 
-class Replay:
+class Playback:
     """Reports what a log holds, whatever the actions."""
 
     def __init__(self, observations: Iterable[Observation] = ()) -> None:
@@ -52,7 +52,7 @@ class LiveWorld:
     def __init__(self, states: int, actions: int, odds: Odds | None = None) -> None:
         self.states = states
         self.actions = actions
-        self.source: Source = Replay()  # whoever plays the game sets it
+        self.source: Source = Playback()  # whoever plays the game sets it
         self.generator = Generator()
         self.state = 0
         self.reward = 0

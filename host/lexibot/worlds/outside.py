@@ -34,12 +34,9 @@ class OutsideWorld(msgspec.Struct, frozen=True, tag="outside", dict=True):
     def source(self) -> HostSource:
         """Open the world once, however many runs use it: it may hold a camera."""
         if "opened" not in vars(self):
-            # The origin comes from a log, which anyone may have written.
-            if not (self.origin.startswith(OBJECT) or trust.knows(f"world {self.origin}")):
-                raise BadInput(
-                    "this run's world is code that you have not used on this computer, so it was"
-                    f" not run; if you trust it, add --world {shlex.quote(self.origin)}"
-                )
+            if not self.origin.startswith(OBJECT):
+                remedy = f"if you trust it, add --world {shlex.quote(self.origin)}"
+                trust.require(f"world {self.origin}", "this run's world is code", remedy)
             self.attach(open_source(self.origin))
         opened: HostSource = vars(self)["opened"]
         return opened

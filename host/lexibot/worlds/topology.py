@@ -3,18 +3,15 @@
 import hashlib
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
-
-from msgspec.structs import replace
+from typing import Any, NamedTuple
 
 from lexibot.errors import BadInput
-from lexibot.settings.games import MAX_ROBOTS, Lexicon
+from lexibot.settings.games import MAX_ROBOTS
 from lexibot.worlds.edgelist import MISSING
 from lexibot.worlds.graphfile import read_graph
-from lexicore.games.schedule import round_robin
 
 Edge = tuple[int, int]
 
@@ -37,39 +34,49 @@ def _star(robots: int) -> list[Edge]:
 SHAPES: dict[str, Callable[[int], list[Edge]]] = {"ring": _ring, "grid": _grid, "star": _star}
 
 
-def connect(settings: Lexicon, *, sized: bool) -> tuple[Lexicon, list[Edge] | None]:
-    """Return the settings and the pairs that can talk, or None in their place if all can.
+class Network(NamedTuple):
+    """A team's size, and the pairs of its robots that can talk."""
 
-    A graph sets the team's size, unless the team is `sized` already.
-    """
-    topology = settings.topology
-    if topology == "complete":
-        return settings, None
-    if isinstance(topology, str) and topology in SHAPES:
-        links = _tidy(SHAPES[topology](settings.robots))
+    name: str
+    robots: int
+    links: list[Edge] | None  # None if all can
+    labels: Sequence[str] = ()  # the robots' names in a file
+
+
+def connect(topology: str | Sequence[Edge], robots: int | None, default: int) -> Network:
+    """Build a shape, or read a graph. A graph sets the team's size, which `robots` must match."""
+    size = robots or default
+    if not isinstance(topology, str):
+        links = list(pairs_of(topology))
+        name = f"graph-{hashlib.sha256(repr(links).encode()).hexdigest()[:8]}"  # short, for CSV
+        network = Network(name, 1 + max(second for _, second in links), links)
+    elif topology == "complete":
+        return Network(topology, size, None)
+    elif topology in SHAPES:
+        network = Network(topology, size, _tidy(SHAPES[topology](size)))
+    elif Path(topology).is_file():
+        labels, links = _numbered(read_graph(topology), topology)
+        network = Network(topology, len(labels), links, labels)
     else:
-        if isinstance(topology, str) and not Path(topology).is_file():
-            raise BadInput(
-                f"the topology must be complete, {', '.join(SHAPES)} or a file of edges,"
-                f" and there is no file {topology!r}"
-            )
-        name = topology if isinstance(topology, str) else "the graph"
-        links = list(pairs_of(read_graph(name) if isinstance(topology, str) else topology, name))
-        robots = 1 + max(second for _, second in links)
-        if sized and robots != settings.robots:
-            raise BadInput(
-                f"{name} has {robots} robots and the team has {settings.robots};"
-                f" set robots to {robots}, or leave it out"
-            )
-        if not isinstance(topology, str):  # tables of runs repeat the settings in every row
-            name = f"graph-{hashlib.sha256(repr(links).encode()).hexdigest()[:8]}"
-        settings = replace(settings, robots=robots, topology=name)
-    everyone = settings.robots * (settings.robots - 1) // 2
-    return settings, None if len(links) == everyone else links
+        raise BadInput(
+            f"the topology must be complete, {', '.join(SHAPES)} or a file of edges,"
+            f" and there is no file {topology!r}"
+        )
+    if robots and robots != network.robots:
+        raise BadInput(
+            f"{topology if isinstance(topology, str) else 'the graph'} has {network.robots} robots"
+            f" and the team has {robots}; set robots to {network.robots}, or leave it out"
+        )
+    complete = len(network.links or ()) == math.comb(network.robots, 2)
+    return network._replace(links=None) if complete else network
 
 
-def pairs_of(graph: Any, name: str = "the graph") -> tuple[Edge, ...]:
+def pairs_of(graph: Any) -> tuple[Edge, ...]:
     """Return the links of a networkx graph, or of pairs of labels, between numbered robots."""
+    return tuple(_numbered(graph, "the graph")[1])
+
+
+def _labelled_pairs(graph: Any, name: str) -> list[tuple[str, str]]:
     if hasattr(graph, "is_directed") and graph.is_directed():
         raise BadInput(
             f"a link works both ways, and {name} is directed; make it undirected, as networkx's"
@@ -78,14 +85,14 @@ def pairs_of(graph: Any, name: str = "the graph") -> tuple[Edge, ...]:
     edges = graph.edges() if hasattr(graph, "edges") else graph
     try:
         pairs = [tuple(edge) if not isinstance(edge, str) else () for edge in edges]
-        labelled = [(str(first), str(second)) for first, second in pairs]
+        return [(str(first), str(second)) for first, second in pairs]
     except (TypeError, ValueError):
         raise BadInput("the topology must be a name, a file, a graph or a list of pairs") from None
-    return tuple(_numbered(name, labelled, getattr(graph, "nodes", ())))
 
 
-def _numbered(name: str, pairs: list[tuple[str, str]], nodes: Iterable[Any]) -> list[Edge]:
+def _numbered(graph: Any, name: str) -> tuple[list[str], list[Edge]]:
     """Number the robots in the order of their labels, and check that they make one team."""
+    pairs, nodes = _labelled_pairs(graph, name), getattr(graph, "nodes", ())
     labels = sorted({*map(str, nodes), *(label for pair in pairs for label in pair)}, key=_order)
     if not pairs or len(labels) > MAX_ROBOTS:
         found = f"{len(labels):,} robots" if pairs else "no links"
@@ -105,7 +112,7 @@ def _numbered(name: str, pairs: list[tuple[str, str]], nodes: Iterable[Any]) -> 
             f"{name} is not connected, so the team could never agree:"
             f" no path leads from {labels[0]!r} to {labels[min(apart)]!r}; link them, or drop one"
         )
-    return links
+    return labels, links
 
 
 def _order(label: str) -> list[str | int]:
@@ -132,10 +139,8 @@ def _unreached(robots: int, links: list[Edge]) -> set[int]:
     return unreached
 
 
-def waves(robots: int, links: list[Edge] | None) -> list[list[Edge]]:
+def waves(robots: int, links: list[Edge]) -> list[list[Edge]]:
     """Divide the links into groups that share no robot."""
-    if links is None:
-        return round_robin(robots)
     groups: list[list[Edge]] = []
     busy = [0] * robots  # a bit for each wave that the robot plays in
     for first, second in links:

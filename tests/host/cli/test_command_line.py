@@ -11,7 +11,8 @@ import pytest
 
 import lexibot
 from lexibot.cli import _refuse_repeats, progress
-from lexibot.cli.commands.simulate import _in_words
+from lexibot.measures.measure import EFFICIENCY
+from lexibot.measures.statistics import in_words
 from support import cli
 
 
@@ -43,8 +44,8 @@ def test_a_compile_is_announced_once_and_does_not_count_as_playing(capsys, monke
 
 def test_100_percent_means_every_run():
     summary = {"runs": 10_000, "success_rate": 0.9999, "success_interval": (0.9994, 0.99998)}
-    summary |= {"median_interval": None, "mean_efficiency": 0.99999, "exchanges": 1, "seconds": 1}
-    assert "100" not in _in_words(summary)
+    summary |= {"solved_runs": 0, "mean_efficiency": 0.99999}
+    assert "100" not in " ".join(in_words(summary, [EFFICIENCY]))
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,7 @@ import pandas as pd
 import pytest
 
 import lexibot
-from lexibot.worlds.graphfile import read_graph
-from lexibot.worlds.topology import pairs_of
+from lexibot.worlds.topology import connect, pairs_of
 
 PATH = ((0, 1), (1, 2), (2, 3))
 STAR = ((0, 1), (0, 2), (0, 3))
@@ -20,7 +19,7 @@ PAJEK = '*Vertices 4\n1 "a"\n2 "b"\n3 "c"\n4 "d"\n'
 def links(text=None):
     if text is not None:
         Path("net").write_text(text, encoding="utf-8", newline="")
-    return pairs_of(read_graph("net"), "net")
+    return tuple(connect("net", None, 0).links or ())
 
 
 @pytest.mark.parametrize(
@@ -151,6 +150,11 @@ def test_networkx_reads_its_own_formats(write, monkeypatch):
     monkeypatch.setitem(sys.modules, "networkx", None)
     with pytest.raises(lexibot.LexibotError, match="needs networkx"):
         links()
+
+
+def test_labels_are_kept_in_the_robots_order():
+    links("r10 r2\nr2 r1")
+    assert connect("net", None, 0).labels == ["r1", "r2", "r10"]
 
 
 def test_random_tables_are_never_misread():
