@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Unpack
 
 import msgspec
 
@@ -14,6 +14,7 @@ from lexibot.links import LinkLost
 from lexibot.links.connection import Connection, RobotFailed
 from lexibot.measures.language import dictionary, examiner_of
 from lexibot.radio.hub import Hub
+from lexibot.settings.keywords import WhereKeywords
 from lexibot.settings.where import Where, split_options
 from lexibot.util.threads import at_once
 from lexicore.radio.messages import WORDS
@@ -43,7 +44,7 @@ class Heard:
     meanings: list[str]
 
 
-def listen(*, until_agreed: bool = False, **options: Any) -> Heard:
+def listen(*, until_agreed: bool = False, **options: Unpack[WhereKeywords]) -> Heard:
     """Read the team's language by radio. With `until_agreed`, keep on for up to `wait` seconds.
 
     `options` are fields of `Where`: `robot`, `wait`, `team`, `link`, `address`, `gateway`.

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import msgspec
 
@@ -21,6 +21,7 @@ from lexibot.measures.language import dictionary
 from lexibot.measures.outcome import Outcome
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.writer import LogWriter, unused_path
+from lexibot.settings.keywords import RunKeywords, WhereKeywords
 from lexibot.settings.where import Where, split_options
 from lexibot.util import trust
 from lexibot.worlds import reattach
@@ -66,7 +67,7 @@ def run(
     log: str | Path | None = None,
     bench: Bench | None = None,
     watcher: Watcher | None = None,
-    **options: Any,
+    **options: Unpack[RunKeywords],
 ) -> Run:
     """Play one run over the wire protocol, and log it: by default in a new file under runs/.
 
@@ -92,7 +93,7 @@ def resume(
     bench: Bench | None = None,
     watcher: Watcher | None = None,
     world: Any = None,
-    **where: Any,
+    **where: Unpack[WhereKeywords],
 ) -> Run:
     """Continue a run from its last logged round, on the same robots unless `where` differs.
 

@@ -131,8 +131,8 @@ def _suggesting(key: str, value: Any) -> Iterator[None]:
         yield
     except BadInput as error:
         items = value if isinstance(value, list) else [value]
-        quoted = all(isinstance(item, str) and _PLAIN_VALUE.fullmatch(item) for item in items)
-        if not (items and quoted):
+        texts = [item for item in items if isinstance(item, str)]
+        if not (texts and all(map(_PLAIN_VALUE.fullmatch, texts))):
             raise
         written = str(value).replace("'", "").lower()
         raise BadInput(f"{error}; the nearest is {key} = {written}") from None

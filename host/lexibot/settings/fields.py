@@ -52,6 +52,8 @@ class Declared(NamedTuple):
     def check(self, value: Any) -> Any:
         """The value as its declared type, or BadInput."""
         value = self._untyped(plain(value))
+        if isinstance(value, str) and isinstance(self.kinds[0], inspect.VarTupleType):
+            value = [value]
         try:
             return msgspec.convert(value, self.annotation)
         except msgspec.ValidationError:

@@ -1,11 +1,12 @@
 import csv
+import os
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import lexibot
-from lexibot.inputs.prepare import resolve
+from lexibot.inputs.prepare import prepare, resolve
 from lexibot.inputs.toml_file import read_experiment
 from support.cli import lexibot_json, refusal
 
@@ -170,3 +171,12 @@ def test_simulate_writes_each_record_with_its_settings():
     assert [float(row["efficiency"]) for row in rows] == simulation["efficiency"].tolist()
     assert [row["digest"] for row in rows] == simulation["digest"].tolist()
     assert {row["meaning_names"] for row in rows} == {"'" + ",".join(names)}
+
+
+@pytest.mark.parametrize("folder", [".", "elsewhere"])
+def test_a_file_named_like_a_built_in_is_the_file_from_any_folder(folder, monkeypatch):
+    Path("ring").write_text("a b\nb c\n")
+    path = Path(written('game = "lexicon"\ntopology = "./ring"')).resolve()
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir(folder)
+    assert prepare(os.path.relpath(path), {}).links == [(0, 1), (1, 2)]
