@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexibot.games.rounds import waves
+from lexibot.games.lexicon import independent_acts
 from lexicore.fixed import NONE
 from lexicore.games.schedule import Schedule, round_robin
 from lexicore.generator import Generator
@@ -74,4 +74,4 @@ def test_a_round_plays_every_pair_once_in_full_waves(robots):
     schedule.draw()
     pairs = zip(schedule.speakers, schedule.listeners, strict=True)
     assert sorted(tuple(sorted(pair)) for pair in pairs) == list(combinations(range(robots), 2))
-    assert {len(wave) for wave in waves(schedule)} == {robots // 2}
+    assert {len(wave) for wave in independent_acts(schedule)} == {robots // 2}

@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from struct import pack
 from typing import Any, TypeVar
 
@@ -16,6 +17,8 @@ from lexibot.links.connection import Cancelled, Connection, OutOfStep, RobotFail
 from lexibot.links.discovery import Program
 from lexibot.runlog.rows import FaultKind, Latency, OnFault
 from lexicore.agent import Agent
+from lexicore.channel import Channel
+from lexicore.player import act
 from lexicore.wire import messages as m
 from lexicore.wire.robot import Robot
 
@@ -49,7 +52,7 @@ class Seat:
     ) -> None:
         self.name = reached.name
         self.twin = Robot()
-        self.twin.adopt(agent)
+        self.twin.set_agent(agent)
         self.latency = Latency()
         self.program = Program()
         self.seed = 0
@@ -70,6 +73,7 @@ class Seat:
 
     def ask(self, kind: int, payload: bytes = b"") -> bytes:
         """The robot's answer, once the twin has given the same."""
+        foresee([self], lambda: self.twin.respond(kind, payload))
         started = time.perf_counter()
         answer = self.persist(lambda: self.connection.ask(kind, payload))
         self.latency.add(time.perf_counter() - started)
@@ -201,3 +205,33 @@ class Seat:
         write_differences(0, mirror.state.words)
         tell(m.CHECK, bytes((m.NO_OUTCOME,)))
         self._in_step = True
+
+
+def foresee(seats: Sequence[Seat], play: Callable[[], object]) -> None:
+    """Let the twins try what their robots are about to do, and then undo it.
+
+    A user's rule is guarded only on the host. So it fails there first, with its line, and no
+    board hangs or writes outside its arrays. A built-in rule needs no try.
+    """
+    if not any(getattr(seat.twin.agent, "GUARDED", False) for seat in seats):
+        return
+    states = [seat.twin.state for seat in seats]
+    for state in states:
+        state.pull()
+    earlier = [(cells, cells[:]) for state in states for cells in state.arrays]
+    play()
+    for cells, values in earlier:
+        cells[:] = values
+    for state in states:
+        state.push()
+
+
+def foresee_act(speaker: Seat, listener: Seat, channel: Channel) -> None:
+    """`foresee` an act that two robots will play without the host."""
+    twins = speaker.twin.agent, listener.twin.agent
+    foresee([speaker, listener], lambda: act(*twins, deepcopy(channel), _NoLog()))
+
+
+class _NoLog:
+    def exchange(self, meaning: int, signal: int, heard: int, guess: int) -> None:
+        pass

@@ -140,7 +140,7 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
 
     def build(self) -> Playable:
         """The core's game, not yet started."""
-        rule = self.rule.load()
+        rule = self.rule.load(self.settings.rule)
         game = self.new_game([configure(rule(*shape), self.settings) for shape in self.shapes])
         game.earlier_tables = array("h", self.earlier_tables)
         return game

@@ -1,5 +1,6 @@
 """What is wrong with a rule, and on which of its lines."""
 
+import ast
 import re
 import traceback
 from pathlib import Path
@@ -19,17 +20,24 @@ _TYPES = {"Items(int16)": 'array("h")', "Items(int32)": 'array("i")', "int64": "
 
 
 class Flaw(Exception):
-    """Raised by a check. Without a line, the traceback tells it."""
+    """Raised by a check. Its place is a line, or where a name is defined, or the traceback's."""
 
-    def __init__(self, problem: str, line: int | None = None) -> None:
+    def __init__(self, problem: str, line: int | None = None, *, about: str = "") -> None:
         super().__init__(problem)
         self.line = line
+        self.about = about
 
 
 class BadRule(BadInput):
     """A rule failed a check. `line` is None if the fault lies in no one line."""
 
     line: int | None = None
+
+    def during(self, circumstance: str) -> "BadRule":
+        """The same error, with this remark at the end of its first line."""
+        first, *rest = str(self).split("\n")
+        self.args = ("\n".join([f"{first} ({circumstance})", *rest]),)
+        return self
 
 
 def bad_rule(path: str | Path, source: str, line: int | None, problem: str) -> BadRule:
@@ -42,11 +50,43 @@ def bad_rule(path: str | Path, source: str, line: int | None, problem: str) -> B
     return error
 
 
-def failing_line(error: BaseException, filename: str) -> int | None:
-    """The last line of that file that the error passed through."""
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == filename]
-    return lines[-1] if lines else None
+def blamed(path: str | Path, source: str, error: Exception) -> BadRule:
+    """An error that the rule's code or a check raised, at the last line of the rule involved."""
+    assert error.__traceback__
+    callers = reversed(list(traceback.walk_stack(error.__traceback__.tb_frame)))
+    frames = [(f.f_code, n) for f, n in (*callers, *traceback.walk_tb(error.__traceback__))]
+    lines = [line for code, line in frames if code.co_filename == filename_of(source)]
+    inherited = [code.co_name for code, _ in frames if code.co_filename.startswith("<lexicore")]
+    problem = _in_words(error)
+    line = lines[-1] if lines else None
+    if isinstance(error, Flaw) and (error.line or error.about):
+        line = error.line or _definition(source, error.about)
+    elif inherited and not line:
+        line, problem = _definition(source, "Rule"), f"in the inherited {inherited[-1]}, {problem}"
+    return bad_rule(path, source, line, problem)
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, Flaw):
+        return str(error)
+    if isinstance(error, IndexError):
+        return f"an index is out of range: {error}"
+    return f"fails with {type(error).__name__}: {error}".removesuffix(": ")
+
+
+def _definition(source: str, wanted: str) -> int | None:
+    """The first line that defines this name."""
+    lines = []
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case (
+                ast.FunctionDef(name)
+                | ast.ClassDef(name)
+                | ast.Name(name, ast.Store())
+                | ast.Attribute(_, name, ast.Store())
+            ) if name == wanted:
+                lines.append(node.lineno)
+    return min(lines, default=None)
 
 
 def uncompilable(path: str, source: str, error: Exception) -> BadRule:

@@ -1,72 +1,88 @@
-"""Makes a module of a rule's source, so that no file is needed where it runs."""
+"""Makes a guarded class of a rule's source, so that no file is needed where it runs."""
 
-import ast
+import inspect
 import sys
 import threading
-from operator import attrgetter
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
 from types import ModuleType
+from typing import Any
 
-from lexibot.rules.check.instrumentation import CHOICES
+from lexibot.rules.errors import BadRule, Flaw, blamed
+from lexibot.rules.guard.holdings import seal, seal_robot
+from lexibot.rules.guard.hooks import HOOKS, choices_of
+from lexibot.rules.guard.modules import is_the_users, run_guarded
 from lexibot.rules.sources import filename_of, wire_name
 from lexicore.agent import Agent
 
 _LOADING = threading.Lock()  # a cluster's worker starts several tasks at once
+_paths: dict[str, str | Path] = {}  # by source
 
 
-def load_source(source: str) -> type[Agent]:
-    """Run the source, once a process. `lexicore.rules.find` then knows it by its wire name."""
+def load_source(source: str, path: str | Path | None = None) -> type[Agent]:
+    """Run the source, once a process. `lexicore.rules.find` then knows it by its wire name.
+
+    Whatever fails in the rule raises BadRule, which names the line and the last `path` given.
+    """
     name = wire_name(source)
     with _LOADING:
+        _paths[source] = path or _paths.get(source, "the rule")
         if name not in sys.modules:
-            module = ModuleType(name)
-            adapted = _Adapted(source)
-            exec(compile(adapted.tree, filename_of(source), "exec"), vars(module))
-            adapted.bind(module)
-            sys.modules[name] = module
+            sys.modules[name] = _blaming(source, _module_of)(source)
     rule: type[Agent] = sys.modules[name].Rule
     return rule
 
 
-def _in_range(choice: int, lowest: int, count: int) -> int:
-    if not lowest <= choice < count:
-        raise IndexError("a choice is out of range")
-    return choice
+def _module_of(source: str) -> ModuleType:
+    module = ModuleType(wire_name(source))
+    run_guarded(source, filename_of(source), module)
+    rule: Any = getattr(module, "Rule", None)
+    if not (isinstance(rule, type) and is_the_users(rule) and choices_of(rule)):
+        raise Flaw("it needs a class named Rule: of Player for lexicon, of Learner for oneway")
+    _finish(rule, source)
+    return module
 
 
-class _Adapted:
-    """The source, fitted for the simulator without a change of meaning.
+def _finish(rule: Any, source: str) -> None:
+    """Have each robot sealed once it is built, and each failure blamed on its line."""
+    hooks = HOOKS[rule.GAME]
+    scoring = [getattr(rule, name) for name, choice in hooks.choices.items() if choice.scoring]
+    rule.GUARDED = True
+    rule.SCORES_ITSELF = any(map(is_the_users, scoring))
+    rule.SCRATCH = hooks.orders
+    initialise = rule.__init__
 
-    numba knows neither `super().spoke(...)` nor `Parent.spoke(self, ...)`: both become calls of a
-    global that holds the inherited function. And the compiled core trusts a rule's choices, so
-    each is checked. The globals' names hold a dot, so that none is the rule's own.
-    """
+    @wraps(initialise)
+    def build(robot: Any, rows: int, columns: int) -> None:
+        initialise(robot, rows, columns)
+        if not hasattr(robot, "table"):
+            raise Flaw("__init__ must first call super().__init__(...)", about="__init__")
+        seal_robot(robot)
+        shape = dict(zip(hooks.shape, (rows, columns), strict=True))
+        kept = {name: getattr(robot, name) == size for name, size in shape.items()}
+        kept["table"] = (robot.table.rows, robot.table.columns) == (rows, columns)
+        for name in hooks.orders:
+            kept[name] = list(getattr(robot, name)) == list(range(rows))
+            seal(getattr(robot, name), (0, rows - 1))
+        for name in (name for name in kept if not kept[name]):
+            raise Flaw(f"{name} is the core's own, and cannot be replaced", about=name)
 
-    def __init__(self, source: str) -> None:
-        self.tree = ast.parse(source)
-        self._inherited: set[str] = set()
-        for owner in self.tree.body:
-            if isinstance(owner, ast.ClassDef) and owner.bases:
-                for method in owner.body:
-                    if isinstance(method, ast.FunctionDef) and method.args.args:
-                        self._adapt(ast.unparse(owner.bases[0]), method)
-        ast.fix_missing_locations(self.tree)
+    rule.__init__ = build
+    core = next(ancestor for ancestor in rule.__mro__ if not is_the_users(ancestor))
+    for name, _ in inspect.getmembers(core, inspect.isfunction):
+        if name != "__setattr__":
+            setattr(rule, name, _blaming(source, getattr(rule, name)))
 
-    def _adapt(self, parent: str, method: ast.FunctionDef) -> None:
-        agent = ast.Name(method.args.args[0].arg, ast.Load())
-        for node in ast.walk(method):
-            match node:
-                case ast.Call(ast.Attribute(through, name)) if name != "__init__":
-                    if ast.unparse(through) == "super()":
-                        node.args.insert(0, agent)
-                    if ast.unparse(through) in ("super()", parent):
-                        self._inherited.add(f"{parent}.{name}")
-                        node.func = ast.Name(f"{parent}.{name}", ast.Load())
-                case ast.Return(ast.expr() as choice) if method.name in CHOICES:
-                    lowest, counted = CHOICES[method.name]
-                    limits = [ast.Constant(lowest), ast.Attribute(agent, counted, ast.Load())]
-                    node.value = ast.Call(ast.Name(".in_range", ast.Load()), [choice, *limits], [])
 
-    def bind(self, module: ModuleType) -> None:
-        setattr(module, ".in_range", _in_range)
-        for name in self._inherited:
-            setattr(module, name, attrgetter(name)(module))
+def _blaming(source: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def blaming(*arguments: Any, **named: Any) -> Any:
+        try:
+            return function(*arguments, **named)
+        except BadRule:
+            raise
+        except Exception as error:
+            raise blamed(_paths[source], source, error) from None
+
+    return blaming

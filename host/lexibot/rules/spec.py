@@ -32,14 +32,17 @@ class RuleSpec(msgspec.Struct, frozen=True):
         if not fitting:
             raise ValueError(f"{self.wire_name!r} is not the name of this rule")
 
-    def load(self) -> type[Agent]:
-        """The rule's class. A user's source runs only if it has passed the checks here."""
+    def load(self, path: str | None = None) -> type[Agent]:
+        """The rule's class. A user's source runs only if it has passed the checks here.
+
+        `path` is the file that its failures will name.
+        """
         if self.source is None:
             rule = lexicore.rules.find(self.wire_name)
         else:
             if not has_passed(self.source):
                 _refuse(self.source)
-            rule = load_source(self.source)
+            rule = load_source(self.source, path)
         if self.version != rule.VERSION:
             raise BadInput(
                 f"the run used version {self.version} of the rule {self.wire_name}, and this"

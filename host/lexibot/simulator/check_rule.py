@@ -5,9 +5,9 @@ from pathlib import Path
 
 from lexibot.errors import BadInput
 from lexibot.inputs.prepare import prepare
-from lexibot.rules import game_of, rule_of
 from lexibot.rules.check.stages import check_source
 from lexibot.rules.sources import read_source
+from lexibot.rules.spec import rule_of
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ def check_rule(path: str | Path) -> CheckedRule:
         raise BadInput(f"--rule takes a file whose name ends in .py; rename {path}")
     check_source(source, path)
     rule = rule_of(source)
-    game, blank = game_of(rule.load()), rule.load()(2, 2)
+    blank = rule.load()(2, 2)
+    game = blank.GAME
 
     from lexibot.simulator.engine import Engine  # numba is slow to import
 

@@ -7,18 +7,35 @@ from numba.core.errors import NumbaError
 
 from lexibot.errors import LexibotError
 from lexibot.games.experiment import Experiment
-from lexibot.rules.errors import uncompilable
+from lexibot.rules.errors import BadRule, Flaw, uncompilable
+
+_RAISED_BY_RULES = (Flaw, ArithmeticError, AssertionError, IndexError, TypeError, ValueError)
 
 
 @contextmanager
 def blaming_the_rule(experiment: Experiment, seed_in_play: Callable[[], int]) -> Iterator[None]:
     """Enclose a call of compiled code, and turn its failure into a message."""
-    rule = experiment.settings.rule
+    rule, source = experiment.settings.rule, experiment.rule.source
     try:
         yield
     except NumbaError as error:
-        if experiment.rule.source is None:
+        if source is None:
             raise
-        raise uncompilable(rule, experiment.rule.source, error) from None
-    except (ArithmeticError, AssertionError, IndexError, ValueError) as error:
-        raise LexibotError(f"the rule {rule} failed with seed {seed_in_play()}: {error}") from None
+        raise uncompilable(rule, source, error) from None
+    except _RAISED_BY_RULES as error:
+        seed = seed_in_play()
+        try:
+            _replay(experiment, seed)
+        except BadRule as bad:
+            raise bad.during(f"with seed {seed}") from None
+        raise LexibotError(f"the rule {rule} failed with seed {seed}: {error}") from None
+
+
+def _replay(experiment: Experiment, seed: int) -> None:
+    """Play the run in CPython, where the same guard fails, and knows its line and its values."""
+    game = experiment.build()
+    game.start(seed)
+    while not game.over():
+        game.play_round()
+        game.right()
+    game.take_score()

@@ -28,8 +28,6 @@ class Robot:
         self.agent = agent
         self.state = State(agent, agent.table.cells)
 
-    adopt = set_agent
-
     def succeeded(self) -> None:
         """An exchange was understood, or a trial was rewarded."""
 

@@ -85,7 +85,7 @@ def assert_named(line, words, check=user_rule):
         ("Rule.VERSION = 2", "outside"),
         ("global total", "outside"),
         ("self.meanings = 3", "fixed"),
-        ("self.count = None", "holds an integer"),
+        ("self.count = None", "uses None where it needs an integer"),
         ("self.count = meaning.bit_length()", "would not run on a board"),
         ("print(meaning)", "cannot use on a board"),
         ("for cell in self.cells: pass", "would not compile"),

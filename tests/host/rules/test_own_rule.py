@@ -101,11 +101,11 @@ def test_everyday_python_compiles_and_is_guarded():
     assert lexibot.run("lexicon", on="micropython", **settings).digest == digest
     # The checks ran with the defaults, so the simulator must catch these itself.
     for parameters, words in (
-        ({"gain": 20000}, "overflows 16 bits"),
-        ({"divisor": 0}, "division by zero"),
-        ({"slip": 4}, "a choice is out of range"),
+        ({"gain": 20000}, "line 37: stores 40,000"),
+        ({"divisor": 0}, "line 37: fails with ZeroDivisionError"),
+        ({"slip": 4}, "line 33: returns .*, which is out of range"),
     ):
-        with pytest.raises(lexibot.LexibotError, match=f"seed 0: .*{words}"):
+        with pytest.raises(lexibot.BadInput, match=f"{words}.*with seed 0"):
             lexibot.simulate("lexicon", 1, parameters=parameters, **settings)
 
 
@@ -134,8 +134,10 @@ def test_a_rule_loads_from_its_source_alone(tmp_path, monkeypatch):
     assert len(rule.wire_name) <= 26
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "another machine"))
     script = (
-        "import sys, msgspec; from lexibot.rules import RuleSpec;"
-        "print(msgspec.json.decode(sys.argv[1], type=RuleSpec).load()(2, 2).step)"
+        "import sys, msgspec; from lexibot.rules import sources, spec;"
+        "from lexibot.util import trust;"
+        "rule = msgspec.json.decode(sys.argv[1], type=spec.RuleSpec);"
+        "trust.assume(sources.passed_fact(rule.source)); print(rule.load()(2, 2).step)"
     )
     assert subprocess.check_output(
         [sys.executable, "-c", script, msgspec.json.encode(rule)]

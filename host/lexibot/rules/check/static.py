@@ -3,19 +3,21 @@
 import ast
 import builtins
 import re
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterator
 
 from lexibot.rules.errors import Flaw
-from lexicore.learner import Learner
-from lexicore.player import Player
+from lexibot.rules.guard.holdings import LARGEST
+from lexibot.rules.guard.modules import IMPORTABLE
+from lexibot.rules.guard.syntax import learning_functions, mentioned, running, statements
 
-_MODULES = re.compile(
-    r"array|lexicore(\.(boltzmann|fixed|generator|learner|player|table|urns|rules\.\w+(\.\w+)?))?"
-)
 _WHILE_LEARNING = {"abs", "bool", "int", "len", "max", "min", "range", "super"}
 _WHILE_LEARNING |= {"IndexError", "ValueError"}
 _ALLOCATING = {"all", "any", "bytes", "divmod", "enumerate", "list", "reversed", "sorted", "sum"}
 _ALLOCATING |= {"tuple", "zip"}
+
+_RESIZING = {name for name in dir(list) if "__" not in name} - {"count", "index"}
+_NOT_ON_BOARDS = {*dir(int), *dir(array)} - {*dir(list)}
 
 _FLOAT = "uses a float; use integers, with // to divide and 32768 for 1.0"
 _OUTSIDE = "keeps state outside the robot; use an integer or an array made in __init__"
@@ -44,40 +46,27 @@ _MAKES: dict[type[ast.AST], str] = {
 
 def check_syntax(tree: ast.Module) -> None:
     """Raise the first flaw in the file."""
-    nodes = list(_running(tree))
+    nodes = list(running(tree))
     own = {name for node in nodes if (name := _defined(node))}
     foreign = set(vars(builtins)) - own
     found = [(node, _anywhere(node, foreign)) for node in nodes]
     known = own | foreign
     names = (node for node in nodes if isinstance(node, ast.Name))
     found += [(name, f"{name.id} is not defined") for name in names if name.id not in known]
-    for function in _learning_functions(tree):
-        found += _while_learning(function, foreign)
+    found += [*_misplaced(tree), *_large_numbers(nodes)]
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+    own |= {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
+    found += [
+        (node, f"would not run on a board, which has no {node.attr}")
+        for node in attributes
+        if node.attr in _NOT_ON_BOARDS - own
+    ]
+    for function in learning_functions(tree):
+        found += _while_learning(function, foreign, own)
     flaws = [(getattr(node, "lineno", 1), problem) for node, problem in found if problem]
     if flaws:
         line, problem = min(flaws, key=lambda flaw: flaw[0])
         raise Flaw(problem, line)
-
-
-def mentioned(nodes: Iterable[ast.AST]) -> set[str]:
-    """The names and attributes that this code uses."""
-    return {
-        part.id if isinstance(part, ast.Name) else part.attr
-        for node in nodes
-        for part in _running(node)
-        if isinstance(part, ast.Name | ast.Attribute)
-    }
-
-
-def _running(node: ast.AST) -> Iterator[ast.AST]:
-    """Like `ast.walk`, without what a board skips: annotations, and `if TYPE_CHECKING`."""
-    yield node
-    for_types = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
-    for field, value in ast.iter_fields(node):
-        if field not in ("annotation", "returns") and not (for_types and field == "body"):
-            for child in value if isinstance(value, list) else [value]:
-                if isinstance(child, ast.AST):
-                    yield from _running(child)
 
 
 def _defined(node: ast.AST) -> str | None:
@@ -99,6 +88,8 @@ def _anywhere(node: ast.AST, foreign: set[str]) -> str | None:
             return _FLOAT
         case ast.Name(name) if name in foreign - _WHILE_LEARNING - _ALLOCATING:
             return f"uses {name}, which a rule cannot use on a board and in the simulator"
+        case ast.Compare(_, operators, sides) if any(map(_is_identity, operators, sides)):
+            return "compares with `is`, which tells 1 from True in some places only; use =="
         case ast.alias("*"):
             return "imports *, which the checks cannot follow; name what it needs"
         case ast.Import(names):
@@ -115,7 +106,7 @@ def _anywhere(node: ast.AST, foreign: set[str]) -> str | None:
 
 
 def _importing(module: str) -> str | None:
-    if _MODULES.fullmatch(module):
+    if IMPORTABLE.fullmatch(module):
         return None
     advice = {
         "random": "draw from self.generator, so that a seed names one run",
@@ -126,32 +117,33 @@ def _importing(module: str) -> str | None:
     return f"imports {module}, which would not run alike on a board and the host; {advice}"
 
 
-def _learning_functions(tree: ast.Module) -> list[ast.FunctionDef]:
-    """All functions and methods but those that serve only to build the robot."""
-    statements = [
-        statement
-        for node in tree.body
-        for statement in (node.body if isinstance(node, ast.ClassDef) else [node])
-    ]
-    functions = [s for s in statements if isinstance(s, ast.FunctionDef) and s.name != "__init__"]
+def _misplaced(tree: ast.Module) -> Iterator[tuple[ast.AST, str]]:
+    """Functions and classes that the guards would not find."""
+    problem = "hides a function or a class from the checks; define it at the top, with def or class"
+    for statement in statements(tree):
+        if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Lambda):
+            yield statement, problem
+        for node in running(statement):
+            hidden = not isinstance(statement, ast.FunctionDef) and type(node) is ast.FunctionDef
+            if hidden or isinstance(node, ast.ClassDef):
+                yield node, problem
 
-    def reached(names: set[str]) -> set[str]:
-        more = names | mentioned(f for f in functions if f.name in names)
-        return names if more == names else reached(more)
 
-    building = reached(mentioned(s for s in statements if s not in functions))
-    hooks = {*dir(Player), *dir(Learner)}
-    learning = reached({f.name for f in functions if f.name in hooks or f.name not in building})
-    return [function for function in functions if function.name in learning]
+def _large_numbers(nodes: list[ast.AST]) -> Iterator[tuple[ast.AST, str]]:
+    negated = {n.operand for n in nodes if isinstance(n, ast.UnaryOp) and type(n.op) is ast.USub}
+    for node in nodes:
+        match node:
+            case ast.Constant(int(value)) if value > LARGEST + (node in negated):
+                yield node, f"overflows 31 bits with a number beyond ±{LARGEST:,}"
 
 
 def _while_learning(
-    function: ast.FunctionDef, foreign: set[str]
+    function: ast.FunctionDef, foreign: set[str], own: set[str]
 ) -> Iterator[tuple[ast.AST, str | None]]:
     free: set[ast.AST] = set()  # forms that MicroPython's compiler turns into no object
     if function.args.vararg or function.args.kwarg:
         yield function, _allocates("a tuple of arguments")
-    for node in (node for statement in function.body for node in _running(statement)):
+    for node in (node for statement in function.body for node in running(statement)):
         match node:
             case ast.For(ast.Name(), ast.Call(ast.Name("range"), arguments) as numbers):
                 free.add(numbers.func)
@@ -167,10 +159,24 @@ def _while_learning(
                 yield node, _allocates("a range")
             case ast.Name(name) if name in foreign & _ALLOCATING:
                 yield node, f"allocates while learning, in {name}; write a loop over range(...)"
+            case ast.Attribute(attr=name) if name in _RESIZING - own:
+                yield node, f"allocates while learning, in {name}; sizes are fixed"
+            case ast.For(target) if not all(type(t) is ast.Name for t in _parts(target)):
+                yield node, "counts a loop in an attribute or an item; use a plain variable"
+            case ast.Constant(bytes()):
+                yield node, "would not compile in the simulator; use a tuple of integers"
             case ast.Import() | ast.ImportFrom():
                 yield node, "imports while learning; move the import to the top of the file"
             case _ if type(node) in _MAKES:
                 yield node, _allocates(_MAKES[type(node)])
+
+
+def _parts(target: ast.expr) -> list[ast.expr]:
+    return target.elts if isinstance(target, ast.Tuple) else [target]
+
+
+def _is_identity(operator: ast.cmpop, side: ast.expr) -> bool:
+    return isinstance(operator, ast.Is | ast.IsNot) and ast.unparse(side) != "None"
 
 
 def _allocates(what: str) -> str:

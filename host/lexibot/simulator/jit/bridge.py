@@ -6,7 +6,6 @@ constants; every method is inlined. Only the types defined here are affected.
 
 import inspect
 import operator
-import sys
 from array import array
 from collections.abc import Callable
 from functools import cache
@@ -24,19 +23,24 @@ from numba.extending import (
     lower_getattr_generic,
     lower_setattr_generic,
     models,
+    overload,
     overload_method,
     register_jitable,
     register_model,
     type_callable,
 )
 
+from lexibot.rules.guard import operations
+from lexibot.rules.guard.holdings import CONSTANT, LARGEST, SMALLEST, Bounds
 from lexibot.simulator.jit.layout import VARYING, WORD, Field, Layout, signature
 from lexibot.simulator.jit.pipelines import Inlined
+from lexibot.simulator.jit.primitives import IMPLEMENTED, implement
 from lexicore import kernels
 
 _INTEGER = ir.IntType(8 * WORD)
 _LAYOUTS: dict[str, Layout] = {}
-# numba's integers have 64 bits, of which a vector holds half as many.
+_REGISTERED: set[Callable[..., Any]] = set()
+# numba's integers have 64 bits, of which a vector holds half as many as of 32.
 _NARROW: dict[object, tuple[str, ...]] = {
     kernels.sole_best: ("earliest", "latest", "early", "late")
 }
@@ -63,11 +67,12 @@ class Items(types.Type):
 @register_model(Items)
 class _ItemsModel(models.StructModel):
     def __init__(self, manager: Any, items: Items) -> None:
-        super().__init__(manager, items, [("data", types.voidptr), ("length", types.int64)])
+        numbers = [(name, types.int64) for name in ("length", "lowest", "highest")]
+        super().__init__(manager, items, [("data", types.voidptr), *numbers])
 
 
 def _options(function: Callable[..., Any]) -> dict[str, Any]:
-    # The core's arithmetic is proven by its tests; that of a user's rule is checked.
+    # The core's arithmetic is proven by its tests; guarded code is checked.
     checked = not function.__module__.startswith("lexicore")
     return {
         "boundscheck": checked,
@@ -87,8 +92,7 @@ def instance_type(layout: Layout) -> Instance:
     register_model(kind)(models.OpaqueModel)
     for name, method in inspect.getmembers(layout.cls, inspect.isfunction):
         if not name.startswith("__"):
-            _attach(kind, name, method)
-            _register_functions(method.__module__)
+            _attach(kind, name, inspect.unwrap(method))
     for field in layout.fields:
         if isinstance(field.item, Layout):
             instance_type(field.item)
@@ -102,19 +106,20 @@ def _attach(kind: type, name: str, method: Callable[..., Any]) -> None:
 
     implementation.__signature__ = inspect.signature(method)  # type: ignore[attr-defined]
     overload_method(kind, name, jit_options=_options(method), strict=False)(implementation)
+    _register_callees(method)
 
 
-@cache
-def _register_functions(module: str) -> None:
-    for _, function in inspect.getmembers(sys.modules[module], inspect.isfunction):
-        _register_function(function)
-        if function.__module__ != module:
-            _register_functions(function.__module__)
-
-
-@cache
-def _register_function(function: Callable[..., Any]) -> None:
-    register_jitable(**_options(function))(function)
+def _register_callees(function: Callable[..., Any]) -> None:
+    """Let compiled code call the functions that this one names, also through a module."""
+    names = function.__code__.co_names
+    found = [function.__globals__.get(name) for name in names]
+    for value in found:
+        if inspect.ismodule(value):
+            found += [v for name in names if (v := vars(value).get(name)) and v not in found]
+        elif inspect.isfunction(value) and value not in IMPLEMENTED | _REGISTERED:
+            _REGISTERED.add(value)
+            register_jitable(**_options(value))(value)
+            _register_callees(value)
 
 
 def _constant(layout: Layout, name: str) -> Any:
@@ -163,25 +168,30 @@ def _get(context: Any, builder: ir.IRBuilder, instance: Instance, base: Any, nam
     if field is None:
         value = _constant(instance.layout, name)
         if isinstance(value, int):
-            return _INTEGER(value)
+            return _INTEGER(int(value))
         cells = context.make_constant_array(builder, numba.typeof(np.array(value)), np.array(value))
         data = context.make_array(numba.typeof(np.array(value)))(context, builder, cells).data
-        return _items(builder, data, _INTEGER(len(value)))
+        return _items(builder, data, _INTEGER(len(value)), CONSTANT)
     word = _word(builder, base, field.offset)
     if field.item is None:
-        return _tagged(builder, builder.load(word), name)
+        load = _tagged(builder, builder.load(word), name)
+        if getattr(instance.layout.cls, "GUARDED", False):  # spares the guards some of their work
+            limits = [_INTEGER(SMALLEST), _INTEGER(LARGEST + 1)]
+            load.set_metadata("range", builder.module.add_metadata(limits))
+        return load
     if field.length is None:
         return builder.bitcast(word, cgutils.voidptr_t)
     if field.length != VARYING:
-        return _items(builder, word, _INTEGER(field.length))
+        return _items(builder, word, _INTEGER(field.length), field.bounds)
     pointer = builder.bitcast(word, cgutils.voidptr_t.as_pointer())
     length = _word(builder, base, field.offset + WORD)
-    return _items(builder, *(_tagged(builder, builder.load(p), "[]") for p in (pointer, length)))
+    data, length = (_tagged(builder, builder.load(place), "[]") for place in (pointer, length))
+    return _items(builder, data, length, field.bounds)
 
 
-def _items(builder: ir.IRBuilder, data: Any, length: Any) -> Any:
+def _items(builder: ir.IRBuilder, data: Any, length: Any, bounds: Bounds) -> Any:
     return cgutils.make_anonymous_struct(
-        builder, [builder.bitcast(data, cgutils.voidptr_t), length]
+        builder, [builder.bitcast(data, cgutils.voidptr_t), length, *map(_INTEGER, bounds)]
     )
 
 
@@ -190,20 +200,11 @@ def _set(context: Any, builder: ir.IRBuilder, call: Any, values: Any, name: str)
     field = call.args[0].layout.field(name)
     if field is None or field.item is not None:
         raise numba.TypingError(f"only integer attributes can be assigned, and {name} is not one")
-    _check_fit(context, builder, values[1], 31)
     _tagged(builder, builder.store(values[1], _word(builder, values[0], field.offset)), name)
 
 
-def _check_fit(context: Any, builder: ir.IRBuilder, value: Any, bits: int) -> None:
-    if context.enable_boundscheck:
-        raised = builder.add(value, _INTEGER(1 << (bits - 1)))
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", raised, _INTEGER(1 << bits))):
-            problem = f"it stored a value that overflows {bits} bits"
-            context.call_conv.return_user_exc(builder, OverflowError, (problem,))
-
-
 def _item_pointer(context: Any, builder: ir.IRBuilder, items: Items, values: Any) -> Any:
-    data, length = cgutils.unpack_tuple(builder, values[0])
+    data, length, *_ = cgutils.unpack_tuple(builder, values[0])
     if context.enable_boundscheck:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", values[1], length)):
             context.call_conv.return_user_exc(builder, IndexError, ("array index out of range",))
@@ -247,7 +248,6 @@ def _type_store(context: Any) -> Any:
 def _store(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
     item = call.args[0].item
     wide = context.cast(builder, values[2], call.args[2], types.int64)
-    _check_fit(context, builder, wide, min(item.bitwidth, 31))
     value = context.cast(builder, wide, types.int64, item)
     pointer = _item_pointer(context, builder, call.args[0], values)
     _tagged(builder, builder.store(value, pointer), f"[{item}]")
@@ -262,6 +262,29 @@ def _type_length(context: Any) -> Any:
 @lower_builtin(len, Items)
 def _length(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
     return builder.extract_value(values[0], 1)
+
+
+def _holds(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
+    if not isinstance(call.args[0], Items):  # the engine's own array, which takes any table
+        return cgutils.true_bit
+    *_, lowest, highest = cgutils.unpack_tuple(builder, values[0])
+    return builder.and_(
+        builder.icmp_signed(">=", values[1], lowest), builder.icmp_signed("<=", values[1], highest)
+    )
+
+
+def _state_of(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
+    """A hash of the object's memory, which a change of any one word changes."""
+    total = cgutils.alloca_once_value(builder, _INTEGER(0))
+    with cgutils.for_range(builder, _INTEGER(call.args[0].layout.size // WORD)) as loop:
+        word = builder.load(_at(builder, values[0], loop.index, _INTEGER))
+        mixed = builder.mul(builder.xor(builder.load(total), word), _INTEGER(0x5851F42D4C957F2D))
+        builder.store(builder.xor(mixed, builder.lshr(mixed, _INTEGER(32))), total)
+    return builder.load(total)
+
+
+implement(operations.holds, lambda items, value: types.boolean, _holds)
+implement(operations.state_of, lambda robot: types.int64, _state_of)
 
 
 def handle(layout: Layout, memory: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
@@ -283,3 +306,37 @@ def unwrap(typing_context: Any, argument: Any) -> Any:
         return builder.bitcast(data, cgutils.voidptr_t)
 
     return instance(argument), generate
+
+
+@intrinsic
+def renew(typing_context: Any, argument: Any) -> Any:
+    """In compiled code, before a run: give a user's rule its robots as they were built.
+
+    The core's rules reset all that they change. A user's may not, for some parameter.
+    """
+    (name,) = argument.dtype.fields
+
+    def generate(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
+        if _LAYOUTS[name].declares("GUARDED"):
+            memory = context.make_array(argument)(context, builder, values[0])
+            half = builder.lshr(memory.nitems, _INTEGER(1))
+            first, second = (
+                _at(builder, memory.data, at, ir.IntType(8)) for at in (_INTEGER(0), half)
+            )
+            cgutils.raw_memcpy(builder, first, second, half, 1)
+        return context.get_dummy_value()
+
+    return types.none(argument), generate
+
+
+def audit(game: Any) -> None:
+    """After a round: score a rule that has its own scoring hooks, since they may fail.
+
+    A run on robots scores every round.
+    """
+    game.right()
+
+
+@overload(audit, jit_options=_options(audit), strict=False)
+def _audit(game: Instance) -> Callable[[Any], None]:
+    return audit if game.layout.declares("SCORES_ITSELF") else lambda game: None

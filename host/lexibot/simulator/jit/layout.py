@@ -3,12 +3,16 @@
 import hashlib
 import inspect
 from array import array
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from lexibot.rules import guard
+from lexibot.rules.guard.holdings import Bounds, bounds_of
 
 ALIGNMENT = 16
 WORD = 8  # an integer attribute; a run's count of exchanges outgrows 32 bits
@@ -22,6 +26,7 @@ class Field:
     item: "str | Layout | None"
     # None for a single value; VARYING for a pointer and a length; else the length of an array
     length: int | None
+    bounds: Bounds = (0, 0)  # of what a user's rule may store in an array
 
 
 VARYING = -1
@@ -39,6 +44,11 @@ class Layout:
     def field(self, name: str) -> Field | None:
         return next((field for field in self.fields if field.name == name), None)
 
+    def declares(self, flag: str) -> bool:
+        """Whether this class attribute is true of the object, or of any that it holds."""
+        inner = (field.item for field in self.fields if isinstance(field.item, Layout))
+        return getattr(self.cls, flag, False) or any(layout.declares(flag) for layout in inner)
+
 
 def layout_of(owner: object) -> Layout:
     fixed = getattr(owner, "FIXED", ())
@@ -54,10 +64,10 @@ def layout_of(owner: object) -> Layout:
         size = _aligned(size)
         if name in getattr(owner, "VARYING", ()):
             item = value.typecode if isinstance(value, array) else layout_of(value[0])
-            fields.append(Field(name, size, item, VARYING))
+            fields.append(Field(name, size, item, VARYING, bounds_of(value)))
             size += 2 * WORD
         elif isinstance(value, array):
-            fields.append(Field(name, size, value.typecode, len(value)))
+            fields.append(Field(name, size, value.typecode, len(value), bounds_of(value)))
             size += len(value) * value.itemsize
         else:
             inner = layout_of(value)
@@ -75,31 +85,61 @@ def _aligned(size: int) -> int:
 def signature(layout: Layout) -> str:
     """Names the layout across processes. A user's rule has its hash in its module's name."""
     fields = [
-        (f.name, f.offset, f.length, signature(f.item) if isinstance(f.item, Layout) else f.item)
-        for f in layout.fields
+        replace(field, item=signature(field.item)) if isinstance(field.item, Layout) else field
+        for field in layout.fields
     ]
     lineage = [f"{cls.__module__}.{cls.__qualname__}" for cls in inspect.getmro(layout.cls)]
-    return hashlib.sha256(repr((lineage, layout.constants, fields)).encode()).hexdigest()[:16]
+    guards = _guards() if layout.declares("GUARDED") else []
+    described = repr((lineage, layout.constants, fields, guards))
+    return hashlib.sha256(described.encode()).hexdigest()[:16]
+
+
+@cache
+def _guards() -> list[bytes]:
+    """The source of what a user's rule is compiled with."""
+    return [path.read_bytes() for path in sorted(Path(guard.__file__).parent.glob("*.py"))]
+
+
+def _extent(owner: object, layout: Layout) -> int:
+    """The bytes that the VARYING attributes of the object and of its parts point to."""
+    total = 0
+    for field in layout.fields:
+        value = getattr(owner, field.name)
+        if field.length == VARYING:
+            total += _aligned(len(value) * _item_size(field, value))
+        if isinstance(field.item, Layout):
+            total += sum(_extent(part, field.item) for part in _parts(field, value))
+    return total
+
+
+def _item_size(field: Field, items: Any) -> int:
+    return field.item.size if isinstance(field.item, Layout) else int(items.itemsize)
+
+
+def _parts(field: Field, value: Any) -> Any:
+    return [value] if field.length is None else value
 
 
 class Image:
-    """A copy of an object, and of all that it holds, for compiled code to work on."""
+    """A copy of an object, and of all that it holds, for compiled code to work on.
+
+    If it holds a user's rule, the second half of `memory` keeps the first as it was built.
+    """
 
     def __init__(self, owner: object) -> None:
         self.layout = layout_of(owner)
-        self._blocks: list[NDArray[np.uint8]] = []
+        size = self.layout.size + _extent(owner, self.layout)
+        halves = 2 if self.layout.declares("GUARDED") else 1
+        # The margin keeps two threads' images out of one cache line.
+        self.memory = np.zeros(halves * size + 128, np.uint8)[64:-64]
         self._arrays: dict[int, NDArray[Any]] = {}
-        self.memory = self._allocate(self.layout.size)
+        self._used = self.layout.size
         self._copy(owner, self.layout, self.memory)
+        self.memory[-size:] = self.memory[:size]
 
     def array(self, original: "array[int]") -> NDArray[Any]:
         """The image's copy of one of the object's arrays."""
         return self._arrays[id(original)]
-
-    def _allocate(self, size: int) -> NDArray[np.uint8]:
-        # The margin keeps two threads' images out of one cache line.
-        self._blocks.append(np.zeros(size + 128, np.uint8))
-        return self._blocks[-1][64 : 64 + size]
 
     def _copy(self, owner: object, layout: Layout, memory: NDArray[np.uint8]) -> None:
         for field in layout.fields:
@@ -108,12 +148,15 @@ class Image:
             if field.item is None:
                 place[:WORD].view(np.int64)[0] = value
             elif field.length == VARYING:
-                item_size = field.item.size if isinstance(field.item, Layout) else value.itemsize
-                block = self._allocate(len(value) * item_size)
-                place[: 2 * WORD].view(np.int64)[:] = block.ctypes.data, len(value)
+                block = self.memory[self._used :]
+                place[: 2 * WORD].view(np.int64)[:] = (
+                    self.memory.ctypes.data + self._used,
+                    len(value),
+                )
+                self._used += _aligned(len(value) * _item_size(field, value))
                 self._copy_items(value, field.item, block)
             else:
-                self._copy_items([value] if field.length is None else value, field.item, place)
+                self._copy_items(_parts(field, value), field.item, place)
 
     def _copy_items(self, items: Any, item: str | Layout, memory: NDArray[np.uint8]) -> None:
         if isinstance(item, Layout):
