@@ -1,88 +1,119 @@
-"""Shares the missing runs among workers in short batches, however they fall into cells."""
+"""Shares runs among workers in short batches, however they fall into cells."""
 
-import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import closing
+from heapq import heappop, heappush
+from typing import NamedTuple, Protocol
 
-import msgspec
 import numpy as np
 
+from lexibot.errors import LexibotError
 from lexibot.games.experiment import Experiment
-from lexibot.games.registry import AnyExperiment
 from lexibot.measures.records import Records
+from lexibot.simulator.background import Pool, first_finished
 from lexibot.simulator.engine import Engine
-from lexibot.sweeps.cells import Cell
 
-LOCAL_SECONDS = 0.1  # a batch lasts up to twice this: all that a killed sweep plays again
+LOCAL_SECONDS = 0.1  # about how long a batch lasts: all that a killed sweep plays again
 ENGINES_KEPT = 16
 
 
-class Workers(NamedTuple):
-    threads: Callable[[], int]  # a cluster's may change
-    submit: Callable[[Cell, range], Future[Records]]  # plays at least the first of the seeds
+class Keyed(Protocol):
+    """An experiment, with a key that tells it from the others: a sweep's cell, say."""
+
+    @property
+    def key(self) -> str: ...
+    @property
+    def experiment(self) -> Experiment: ...
 
 
-class Engines:
-    """Keeps the engines of the cells now in play."""
+class Workers(Protocol):
+    def count(self) -> int:
+        """How many batches they can play at once, which on a cluster may change."""
 
-    def __init__(self) -> None:
-        self.stop = np.zeros(1, np.uint8)
-        self._engine = lru_cache(ENGINES_KEPT)(
-            lambda encoded: Engine(msgspec.json.decode(encoded, type=AnyExperiment), self.stop)
-        )
-
-    def play(self, experiment: Experiment, seeds: range, seconds: float) -> Records:
-        """As many of the first seeds as take about so long."""
-        engine = self._engine(msgspec.json.encode(experiment))
-        deadline = time.perf_counter() + seconds
-        parts = [engine.play(seeds[:1])]
-        done = 1
-        while done < len(seeds) and time.perf_counter() < deadline:
-            parts.append(engine.play(seeds[done : done + min(done, engine.largest_batch)]))
-            done += len(parts[-1])
-        return np.concatenate(parts)
+    def submit(self, cell: Keyed, seeds: range) -> Future[Records]:
+        """Play at least the first of the seeds."""
 
 
-@contextmanager
-def threads(jobs: int) -> Iterator[Workers]:
-    engines, pool = Engines(), ThreadPoolExecutor(jobs)
-    try:
-        yield Workers(
-            lambda: jobs,
-            lambda cell, seeds: pool.submit(engines.play, cell.experiment, seeds, LOCAL_SECONDS),
-        )
-    finally:
-        engines.stop[0] = 1
-        pool.shutdown(cancel_futures=True)
+class Threads:
+    """Workers on this machine's cores."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._pool = Pool(jobs, "lexibot-simulator")
+        self._stop = np.zeros(1, np.uint8)
+        self._engines: dict[str, Engine] = {}
+
+    def count(self) -> int:
+        return self._jobs
+
+    def submit(self, cell: Keyed, seeds: range) -> Future[Records]:
+        engine = self.engine(cell)
+        return self._pool.submit(lambda: engine.play_for(LOCAL_SECONDS, seeds))
+
+    def engine(self, cell: Keyed) -> Engine:
+        """The cell's engine, compiled. Those of the last few cells are kept."""
+        engine = self._engines.pop(cell.key, None) or Engine(cell.experiment, self._stop)
+        self._engines[cell.key] = engine
+        if len(self._engines) > ENGINES_KEPT:
+            del self._engines[next(iter(self._engines))]
+        return engine
+
+    def close(self) -> None:
+        """Return at once; each thread ends with the round that it is playing."""
+        self._stop[0] = 1
+        self._pool.close()
 
 
-def play_all(workers: Workers, work: Iterable[tuple[Cell, range]]) -> Iterator[tuple[str, Records]]:
+def threads(jobs: int) -> closing[Threads]:
+    return closing(Threads(jobs))
+
+
+class _Share(NamedTuple):
+    """Some seeds of one cell. Shares sort in the order in which one worker would play them."""
+
+    cell: int
+    start: int
+    stop: int
+
+
+def play_all(
+    workers: Workers, work: Iterable[tuple[Keyed, range]]
+) -> Iterator[tuple[str, Records]]:
     """Yield each batch with its cell's key as it finishes.
 
     No run's cost is known beforehand, so a worker is offered a large share of what is left,
-    and hands back the seeds that it did not reach in its time.
+    and hands back the seeds that it did not reach in its time. If runs fail, the error is that of
+    the first, however many workers there are.
     """
-    queue = deque(work)
-    queued = sum(len(seeds) for _, seeds in queue)
-    pending: dict[Future[Records], tuple[Cell, range]] = {}
-    while queue or pending:
-        window = 2 * max(1, workers.threads())
-        while queue and len(pending) < window:
-            cell, seeds = queue.popleft()
-            share = seeds[: 1 + queued // window]
-            if len(share) < len(seeds):
-                queue.appendleft((cell, seeds[len(share) :]))
-            queued -= len(share)
-            pending[workers.submit(cell, share)] = cell, share
-        finished, _ = wait(pending, return_when=FIRST_COMPLETED)
-        for future in finished:
-            cell, share = pending.pop(future)
+    work = list(work)
+    queue = [_Share(cell, seeds.start, seeds.stop) for cell, (_, seeds) in enumerate(work)]
+    queued = sum(len(seeds) for _, seeds in work)
+    pending: dict[Future[Records], _Share] = {}
+    failures: dict[_Share, LexibotError] = {}
+
+    def matters(share: _Share) -> bool:
+        return all(share < failed for failed in failures)
+
+    while any(map(matters, [*queue[:1], *pending.values()])):
+        window = 2 * max(1, workers.count())
+        while queue and matters(queue[0]) and len(pending) < window:
+            cell, start, stop = heappop(queue)
+            cut = min(stop, start + 1 + queued // window)
+            if cut < stop:
+                heappush(queue, _Share(cell, cut, stop))
+            queued -= cut - start
+            pending[workers.submit(work[cell][0], range(start, cut))] = _Share(cell, start, cut)
+        future = first_finished(pending)
+        cell, start, stop = share = pending.pop(future)
+        try:
             records = future.result()
-            if unplayed := share[len(records) :]:
-                queue.appendleft((cell, unplayed))
-                queued += len(unplayed)
-            yield cell.key, records
+        except LexibotError as error:
+            failures[share] = error
+            continue
+        if (cut := start + len(records)) < stop:
+            heappush(queue, _Share(cell, cut, stop))
+            queued += stop - cut
+        yield work[cell][0].key, records
+    if failures:
+        raise failures[min(failures)]

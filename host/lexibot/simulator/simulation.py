@@ -70,6 +70,8 @@ class Simulation:
 class Job:
     """A simulation that has been checked, and is ready to play."""
 
+    key = "the only cell"
+
     def __init__(
         self, game: Source, runs: int | None, jobs: int | None, settings: Mapping[str, Any]
     ) -> None:
@@ -81,17 +83,19 @@ class Job:
         self.seeds = self.experiment.seeds(runs)
 
     def play(self, progress: Callable[[int], None]) -> Simulation:
-        from lexibot.simulator.engine import Engine  # numba is slow to import
+        """Play it as a sweep of one cell."""
+        from lexibot.simulator.batches import play_all, threads  # numba is slow to import
 
         progress(0)
-        engine = Engine(self.experiment)
-        records = np.empty(len(self.seeds), engine.dtype)
-        done = 0
-        started = time.perf_counter()
-        for batch in engine.batches(self.seeds, self._jobs):
-            records[done : done + len(batch)] = batch
-            done += len(batch)
-            progress(done)
+        with threads(self._jobs) as workers:
+            records = np.empty(len(self.seeds), workers.engine(self).dtype)
+            done = 0
+            started = time.perf_counter()
+            for _, batch in play_all(workers, [(self, self.seeds)]):
+                first = batch["seed"][0] - self.seeds.start
+                records[first : first + len(batch)] = batch
+                done += len(batch)
+                progress(done)
         seconds = time.perf_counter() - started
         return Simulation(self.experiment, records, seconds, frozenset(self._inputs))
 

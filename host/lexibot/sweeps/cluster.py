@@ -2,8 +2,10 @@
 
 import warnings
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
 
 import msgspec
 
@@ -11,7 +13,8 @@ import lexibot
 from lexibot.errors import BadInput, LexibotError, Notice
 from lexibot.measures.records import Records
 from lexibot.rules.sources import passed_fact
-from lexibot.simulator.batches import Engines, Workers
+from lexibot.simulator.batches import ENGINES_KEPT, Keyed, Workers
+from lexibot.simulator.engine import Engine
 from lexibot.sweeps.cells import SIMULATOR, Cell, results_key
 from lexibot.util import trust
 from lexibot.util.extras import require
@@ -19,10 +22,10 @@ from lexibot.util.extras import require
 CONNECT_SECONDS = 10
 REMOTE_SECONDS = 0.5  # long enough to hide the scheduler's delays
 
-_ENGINES = Engines()  # a worker's own
 
-
-def _play(version: str, encoded: bytes, seeds: range) -> Records:
+@lru_cache(ENGINES_KEPT)
+def _engine(version: str, encoded: bytes) -> Engine:
+    """On a worker: the engine for a cell."""
     cell = msgspec.json.decode(encoded, type=Cell)
     if source := cell.experiment.rule.source:  # whoever can send a task can run any code anyway
         trust.assume(passed_fact(source))
@@ -31,7 +34,29 @@ def _play(version: str, encoded: bytes, seeds: range) -> Records:
             f"a worker has other code (Lexibot {lexibot.__version__}) than this machine"
             f" ({version}); install the same Lexibot on all of them"
         )
-    return _ENGINES.play(cell.experiment, seeds, REMOTE_SECONDS)
+    return Engine(cell.experiment)
+
+
+def _play(version: str, encoded: bytes, seeds: range) -> Records:
+    return _engine(version, encoded).play_for(REMOTE_SECONDS, seeds)
+
+
+class _Cluster:
+    def __init__(self, client: Any, address: str) -> None:
+        self._client = client
+        self._address = address
+        self._executor = client.get_executor(pure=False)
+
+    def count(self) -> int:
+        threads: int = sum(self._client.nthreads().values())
+        if not threads:
+            warnings.warn(f"waiting for a worker to join {self._address}", Notice, stacklevel=1)
+        return threads
+
+    def submit(self, cell: Keyed, seeds: range) -> Future[Records]:
+        encoded = msgspec.json.encode(cell)
+        future: Future[Records] = self._executor.submit(_play, lexibot.__version__, encoded, seeds)
+        return future
 
 
 @contextmanager
@@ -48,21 +73,9 @@ def cluster(address: str) -> Iterator[Workers]:
             f"no Dask scheduler answers at {address}; check the address that it printed"
         ) from None
 
-    def count() -> int:
-        threads: int = sum(client.nthreads().values())
-        if not threads:
-            warnings.warn(f"waiting for a worker to join {address}", Notice, stacklevel=1)
-        return threads
-
     with client:
-        executor = client.get_executor(pure=False)
         try:
-            yield Workers(
-                count,
-                lambda cell, seeds: executor.submit(
-                    _play, lexibot.__version__, msgspec.json.encode(cell), seeds
-                ),
-            )
+            yield _Cluster(client, address)
         except distributed.KilledWorker:
             raise LexibotError(
                 "workers died again and again on one batch; see their logs"

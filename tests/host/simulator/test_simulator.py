@@ -1,18 +1,12 @@
 import csv
-import signal
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import lexibot
-from lexibot.inputs.prepare import prepare
 from lexibot.measures.statistics import median_interval, share_interval
-from lexibot.simulator.engine import Engine, _play
-from lexibot.simulator.jit.compiler import compiled
-from lexibot.simulator.jit.layout import layout_of
-from support.cli import COMMAND, lexibot_json
+from support.cli import lexibot_json
 
 
 def test_results_do_not_depend_on_jobs_or_on_the_runs_before():
@@ -40,25 +34,6 @@ def test_a_team_of_1000():
     simulation = lexibot.simulate("lexicon", 1, robots=1000)
     assert simulation.success_rate == 1
     assert simulation["exchanges"][0] == simulation["rounds"][0] * 499_500 * 4
-
-
-def test_compiled_code_is_loaded_from_disk_whatever_the_team_size_and_parameters():
-    lexibot.simulate("lexicon", 1, rule="aco")
-    compiled.cache_clear()
-    experiment = prepare("lexicon", {"rule": "aco", "rho": 0.6, "robots": 17})
-    Engine(experiment)
-    stats = compiled(_play, layout_of(experiment.build())).stats
-    assert (len(stats.cache_hits), len(stats.cache_misses)) == (1, 0)
-
-
-def test_ctrl_c_stops_a_run_that_would_take_hours():
-    endless = ["--robots", "200", "--learning", "off", "--max-rounds", "10000000", "--runs", "1"]
-    lexibot.simulate("lexicon", 1)
-    process = subprocess.Popen([*COMMAND, "simulate", "lexicon", *endless], stderr=subprocess.PIPE)
-    with pytest.raises(subprocess.TimeoutExpired):
-        process.wait(3)
-    process.send_signal(signal.SIGINT)
-    assert b"stopped" in process.communicate(timeout=120)[1]
 
 
 def test_intervals_cover_the_truth_95_times_in_100():

@@ -1,48 +1,67 @@
-"""Compiles a function over one of the core's objects, and keeps the machine code on disk."""
+"""Compiles a function over one of the core's objects, unless the cache has its machine code."""
 
-import hashlib
-import inspect
+import atexit
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import numba
+from llvmlite.binding import ffi
 
-import lexicore
-from lexibot.simulator.jit.layout import Layout, signature
-from lexibot.simulator.jit.pipelines import Packed, Unrolled, Vectorised
-from lexicore.games.lexicon import LexiconGame
+from lexibot.errors import BadInput
+from lexibot.simulator.background import compile_aside, is_compiling
+from lexibot.simulator.jit.cache import CodeCache
+from lexibot.simulator.jit.fingerprint import fingerprint
+from lexibot.simulator.jit.layout import Layout
+from lexibot.simulator.jit.pipelines import Packed, Unrolled, Vectorised, conditional_moves
 from lexicore.kernels import SHORT_LINE
 
 
-@cache
-def _sources_hash() -> str:
-    folders = (Path(lexicore.__file__).parent, Path(__file__).parent)
-    sources = sorted(path for folder in folders for path in folder.rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+class _Compiled:
+    def __init__(self, function: Callable[..., None], layout: Layout) -> None:
+        name = fingerprint(function, layout)
+        copy = FunctionType(function.__code__, function.__globals__)
+        copy.__qualname__ = f"{function.__name__}_{name}"  # LLVM's symbols are process-wide
+        pipeline = _pipeline_for(layout)
+        self._dispatcher = numba.njit(
+            copy, nogil=True, error_model="numpy", pipeline_class=pipeline, _nrt=False
+        )
+        self._dispatcher._cache = CodeCache(name)
+        self._ready = False
+
+    def __call__(self, *arguments: Any) -> None:
+        if not self._ready:
+            compile_aside(lambda: self._compile(arguments))
+        self._dispatcher(*arguments)
+
+    def _compile(self, arguments: tuple[Any, ...]) -> None:
+        with conditional_moves():
+            self._dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        self._ready = True
 
 
 @cache
-def compiled(function: Callable[..., None], layout: Layout) -> Any:
+def compiled(function: Callable[..., None], layout: Layout) -> Callable[..., None]:
     """The function for objects of this layout. It releases the GIL, and may not allocate."""
-    assert inspect.isfunction(function)
-    copy = FunctionType(function.__code__, function.__globals__)
-    # numba's cache watches only the function's own file, but keeps each name apart.
-    copy.__qualname__ = f"{function.__name__}_{signature(layout)}_{_sources_hash()}"
-    pipeline = _pipeline_for(layout)
-    return numba.njit(
-        copy, cache=True, nogil=True, error_model="numpy", pipeline_class=pipeline, _nrt=False
-    )
+    if numba.config.DISABLE_JIT:
+        raise BadInput("the simulator must compile, which NUMBA_DISABLE_JIT forbids; unset it")
+    return _Compiled(function, layout)
+
+
+@atexit.register
+def _leave_llvm() -> None:
+    """Hold an abandoned compilation outside LLVM, whose data the exit is about to destroy."""
+    if is_compiling():
+        ffi.lib._lock.__enter__()
 
 
 def _pipeline_for(layout: Layout) -> type:
     longest = _longest_line(layout)
     if longest > SHORT_LINE:
         return Vectorised
-    # `oneway` reads a row straight after storing one entry of it, which stalls a vector load.
-    return Packed if longest <= 8 and layout.cls is LexiconGame else Unrolled
+    # A trial reads a row straight after storing one entry of it, which stalls a vector load.
+    return Packed if longest <= 8 and not layout.field("world") else Unrolled
 
 
 def _longest_line(layout: Layout) -> int:

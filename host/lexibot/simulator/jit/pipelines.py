@@ -2,19 +2,47 @@
 
 Left alone, numba optimises each function before inlining it. A loop over a row is then shaped for
 an unknown length, and stays so once the length is known; and every level of calls compiles again
-all that lies beneath it.
+all that lies beneath it. On a numba that lacks the private hooks used here, its own way is taken:
+slower, with the same results.
 """
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from operator import attrgetter
 from typing import Any
 
 import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 
-if llvm.get_process_triple().startswith("x86_64"):
-    # LLVM would turn some conditional moves into branches, which a row's best entry makes
-    # unpredictable. The option holds for the whole process, and changes no result.
-    llvm.set_option("", "-x86-cmov-converter=false")
+_HOOKS = ("_optimize_final_module", "_finalize_specific", "_get_module_for_linking")
+_INSIDES = ("_finalized", "_final_module", "_codegen._tm")
+
+
+@contextmanager
+def conditional_moves() -> Iterator[None]:
+    """Enclose a compilation, in which LLVM must not turn conditional moves into branches.
+
+    A row's best entry makes such branches unpredictable. The option changes no result, but it
+    holds for the whole process, so nobody else may compile until it is set back.
+    """
+    with global_compiler_lock, ExitStack() as stack:
+        if llvm.get_process_triple().startswith("x86_64"):
+            llvm.set_option("", "-x86-cmov-converter=false")
+            stack.callback(llvm.set_option, "", "-x86-cmov-converter=true")
+        yield
+
+
+@cache
+def _has_hooks(codegen: Any) -> bool:
+    """Whether this numba has the private members that the libraries below rely on."""
+    try:
+        attrgetter(*_HOOKS, *_INSIDES)(codegen.create_library("probe"))
+    except AttributeError:
+        return False
+    return hasattr(llvm, "create_pipeline_tuning_options")
 
 
 class _InlinedLibrary(JITCodeLibrary):
@@ -59,8 +87,9 @@ def _pipeline(library: type) -> type:
     class Pipeline(Compiler):
         def define_pipelines(self) -> Any:
             state = self.state
-            state.library = library(state.targetctx.codegen(), state.func_id.func_qualname)
-            state.library.enable_object_caching()
+            if _has_hooks(codegen := state.targetctx.codegen()):
+                state.library = library(codegen, state.func_id.func_qualname)
+                state.library.enable_object_caching()
             return super().define_pipelines()
 
     return Pipeline

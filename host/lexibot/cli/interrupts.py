@@ -1,0 +1,56 @@
+"""Makes Ctrl-C and SIGTERM end a command at once, whatever it is doing."""
+
+import _thread
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+import click
+
+from lexibot.errors import LexibotError
+
+
+@contextmanager
+def stoppable() -> Iterator[None]:
+    """Enclose a command: either signal ends it with `click.Abort`.
+
+    Libraries turn KeyboardInterrupt into other errors, as numpy does while it is imported, and
+    Python drops one that is raised in a finaliser.
+    """
+    signalled = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal signalled
+        signalled = True
+        raise KeyboardInterrupt
+
+    def on_dropped(dropped: Any) -> None:
+        if dropped.exc_type is KeyboardInterrupt:
+            threading.Timer(0.01, _thread.interrupt_main, [signal.SIGTERM]).start()
+        else:
+            sys.__unraisablehook__(dropped)
+
+    signal.signal(signal.SIGTERM, interrupt)
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is for a background job
+        signal.signal(signal.SIGINT, interrupt)
+    sys.unraisablehook = on_dropped
+    try:
+        yield
+    except (Exception, KeyboardInterrupt) as error:
+        if signalled and not isinstance(error, click.Abort | LexibotError):
+            raise click.Abort from error
+        raise
+
+
+def leave(status: int) -> NoReturn:
+    """Exit, without waiting for a compilation that Ctrl-C has abandoned."""
+    from lexibot.simulator.background import is_compiling
+
+    if is_compiling():
+        sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)
