@@ -23,13 +23,13 @@ _LEVEL_US = const(64)
 _PAUSE_MS = const(25)  # between snatches, while no tone is suspected
 _REST_MS = const(10)  # after a tone: PWM finishes its cycle, and a piezo rings
 
-# In hundredths; in noise, a tone's share is about 12. With these values, about one second of white
-# noise in 700 passes for a tone.
+# In hundredths; in noise, a tone's share is about 12. With these values, one second of white noise in
+# several hundred passes for a tone.
 _PLAIN_SHARE = const(18)  # a greater share adds to a tone's evidence, and a smaller takes away
 _SUSPICION = const(8)
 _PROOF = const(45)
 
-# 127 cos(2 pi i / 64)
+# 127 cos(2 pi i / 64), mirrored from its first quarter
 _COSINE = array("i", (127, 126, 125, 122, 117, 112, 106, 98, 90, 81, 71, 60, 49, 37, 25, 12, 0))
 _COSINE.extend(array("i", [-_COSINE[15 - i] for i in range(15)]))
 _COSINE.extend(array("i", [-value for value in _COSINE]))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from lexibot.util.cross_compiler import cross_compile
 
-VIPER = ("lexicore/kernels.py",)  # whose functions are written for viper
+VIPER = ("lexicore/kernels.py", "lexiboard/tones.py")  # whose functions are written for viper
 # Machine code takes several times the heap of bytecode, so only the hottest methods get it.
 NATIVE = {
     "lexicore/learner.py": ("step",),
