@@ -10,8 +10,6 @@ from machine import Pin
 
 from lexiboard import language
 
-FOOD, WATER, HOME, DANGER = range(4)  # in the order of --meanings
-
 switch = Pin(15, Pin.IN, Pin.PULL_DOWN)
 
 
@@ -21,7 +19,7 @@ def say(signal: int) -> None:
 
 def loop() -> None:
     words = language.load()
-    signal = words.signal_for(DANGER if switch.value() else HOME) if words else None
+    signal = words.signal_for("danger" if switch.value() else "home") if words else None
     if signal is not None:
         say(signal)
     time.sleep_ms(500)

@@ -3,8 +3,8 @@
     lexibot run oneway --world sensors --states 4 --actions 2 --on micropython \
         --program examples/rover.py
 
-A file stands in for the track that the two robots share. On boards, `perform` would drive the
-receiver's motors, and `sense` would read the sender's sensors.
+A file stands in for the track that the two robots share. On boards, `motor` would be the receiver's
+pins, and `sense` would read the sender's sensors.
 """
 
 # ruff: noqa: PTH123 (MicroPython has no pathlib)
@@ -12,6 +12,8 @@ receiver's motors, and `sense` would read the sender's sensors.
 TRACK = "../track.txt"
 LENGTH = 4
 BACK, FORWARD = range(2)
+
+motor = {"speed": 0}
 
 
 def position() -> int:
@@ -29,7 +31,14 @@ def start_trial() -> None:
 
 
 def perform(action: int) -> None:
-    drive_to(position() + (1 if action == FORWARD else -1))
+    motor["speed"] = 1 if action == FORWARD else -1
+    drive_to(position() + motor["speed"])
+    stop()
+
+
+def stop() -> None:
+    """The firmware calls this too: after an error, on Ctrl-C, and as a run begins and ends."""
+    motor["speed"] = 0
 
 
 def sense() -> "int | str":

@@ -17,29 +17,32 @@ class BoardRobot(Robot):
     def __init__(self) -> None:
         settings = config.load()
         super().__init__(settings.get("name", "").encode())
-        self.build = settings.get("build", "")
-        self.description = b""
+        self.description = self.names = b""
         self.radio: dict[str, object] = {}  # how its radio fares, if it has one
         self.led = Led(settings.get("led"))
         self.program = None
         if paths.PROGRAM in os.listdir():
             from lexiboard.hooks import Hooks
 
-            self.program = Hooks()
+            self.program = Hooks(settings)
 
     def succeeded(self) -> None:
         self.led.glint()
         if self.program:
-            self.program.succeeded()
+            self.program.offer("show_success")
 
     def serve_upkeep(self, request: bytearray, end: int, reply: bytearray) -> int:
         if self.program and (served := self.program.serve(request, end, reply)):
             return served
         kind = request[at.KIND]
         if kind == m.SETUP:
-            self.description = b""  # the run needs the heap
+            self.description = self.names = b""  # the run needs the heap
+        if kind == m.NAMES:
+            self.names += request[at.PAYLOAD : end]
+            return at.PAYLOAD
         if kind == m.SAVE:
-            storage.save(self.rule, self.agent, self.state)
+            names, self.names = self.names.decode(), b""
+            storage.save(self.rule, self.agent, self.state, names)
             return at.PAYLOAD
         if kind == m.BLINK:
             self.led.blink()
@@ -52,10 +55,12 @@ class BoardRobot(Robot):
         return super().serve_upkeep(request, end, reply)
 
     def describe(self) -> bytes:
+        settings = config.load()  # which also holds secrets
         about = {
             "machine": getattr(sys.implementation, "_machine", sys.platform),
             "micropython": ".".join(str(part) for part in sys.implementation.version[:3]),
-            "build": self.build,
+            "build": settings.get("build"),
+            "installed": settings.get("installed", {}),
             "radio": self.radio,
             "tables": storage.summary(),
             "program": self.program and self.program.describe(),

@@ -1,6 +1,7 @@
 """The language that this robot has learned, for its own program to use."""
 
-from lexiboard import saved_agent
+from lexiboard import storage
+from lexiboard.saved_agent import rebuild
 from lexicore import TYPE_CHECKING
 from lexicore.fixed import NONE
 
@@ -14,13 +15,19 @@ _ROLES = {"lexicon": ("player",), "oneway": ("receiver", "sender")}
 class Language:
     """Answers as the robot would without exploring: None where it is undecided. Never learns."""
 
-    def __init__(self, agent: "Any") -> None:
+    def __init__(self, agent: "Any", names: str = "") -> None:
         self.agent = agent
+        self.names = names.split("\n") if names else []  # of the meanings
         self.role = _ROLES.get(agent.GAME, (agent.GAME,))[getattr(agent, "sender", 0)]
 
-    def signal_for(self, meaning: int) -> "int | None":
-        """The word for a meaning or, in the sender of `oneway`, for a state."""
+    def signal_for(self, meaning: "int | str") -> "int | None":
+        """The word for a meaning, by number or name; in the sender of `oneway`, for a state."""
         self.require("player", "sender")
+        if isinstance(meaning, str):
+            if meaning not in self.names:
+                known = ", ".join(self.names) or "no names; give them in --meanings"
+                raise ValueError("no meaning is named " + meaning + "; the language has " + known)
+            meaning = self.names.index(meaning)
         choose = self.agent.signal_for if self.role == "player" else self.policy
         return _look_up(choose, meaning, self.agent.table.rows)
 
@@ -50,8 +57,11 @@ class Language:
 
 def load() -> "Language | None":
     """The language that the robot saved at the end of its last run; None if it has none."""
-    agent = saved_agent.load()
-    return Language(agent) if agent else None
+    try:
+        header, body = storage.read()
+    except (OSError, ValueError):  # `lexibot boards` names the problem
+        return None
+    return Language(rebuild(header, body), header.get("names", ""))
 
 
 def _look_up(choose: "Callable[[int], int]", index: int, count: int) -> "int | None":

@@ -13,15 +13,6 @@ if TYPE_CHECKING:
     from lexicore.agent import Agent
 
 
-def load() -> "Agent | None":
-    """The agent as it was saved; None if there is none, or `storage.summary` names a problem."""
-    try:
-        header, body = storage.read()
-    except (OSError, ValueError):
-        return None
-    return rebuild(header, body)
-
-
 def rebuild(header: "dict[str, Any]", body: bytes) -> "Agent":
     """The agent with all its state or, if its rule has changed, with its table and parameters."""
     try:

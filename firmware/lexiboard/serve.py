@@ -10,11 +10,15 @@ def serve() -> None:
     board = BoardRobot()
     usb = UsbLink(board)
     radio = config.load().get("radio")
-    if radio:
-        from lexiboard.radio.loop import serve_radio
+    try:
+        if radio:
+            from lexiboard.radio.loop import serve_radio
 
-        serve_radio(board, usb, radio)
-    if board.program:
-        board.program.serve_cable(usb)
-    else:
-        usb.serve()
+            serve_radio(board, usb, radio)
+        if board.program:
+            board.program.serve_cable(usb)
+        else:
+            usb.serve()
+    finally:
+        if board.program:
+            board.program.end_run()

@@ -20,7 +20,7 @@ FORMAT = const(1)
 PATH = "lexibot.tables"
 
 
-def save(rule: str, agent: "Agent", state: State) -> None:
+def save(rule: str, agent: "Agent", state: State, names: str = "") -> None:
     """Write the agent to flash. A save that fails, or is cut short, leaves the last one whole."""
     state.pull()
     check = 0
@@ -36,6 +36,7 @@ def save(rule: str, agent: "Agent", state: State) -> None:
         "integers": {name: getattr(agent, name) for of, name in state.integers if of is agent},
         "layout": layout(state),
         "crc": check,
+        "names": names,  # of the meanings, a line each; files of the first release have none
     }
     draft = PATH + ".new"
     try:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexibot.rules import built_in
+from lexibot.rules.spec import built_in
 from lexicore.wire import messages as m
 from lexicore.wire.line import Decoder
 from lexicore.wire.remote import pack, unpack
@@ -97,7 +97,7 @@ def test_a_reply_is_not_answered(responder):
 
 
 small = st.lists(st.integers(0, 5) | byte, max_size=6).map(bytes)
-requests = st.tuples(st.integers(1, m.GIVE_UP) | st.integers(0, 63), small | st.binary(max_size=28))
+requests = st.tuples(st.integers(1, m.SAY) | st.integers(0, 63), small | st.binary(max_size=28))
 
 
 @settings(max_examples=300)

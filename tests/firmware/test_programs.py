@@ -11,7 +11,10 @@ import serial
 import lexibot
 from lexibot.benches.processes import ProcessBench
 from lexibot.inputs.prepare import prepare
+from lexibot.links.connection import Connection
+from lexibot.links.program import save_tables
 from lexibot.util.micropython import find_micropython
+from lexicore.wire import messages as m
 from support.worlds import EXAMPLES, rows_of, written
 
 PATIENCE = 120
@@ -58,6 +61,21 @@ def test_one_robot_understands_what_another_says(bench):
     assert meanings == "[0, 1, 2, 3]"
     assert "has 0 to 3, not 4" in on_robot(bench, "robot-0", "words.signal_for(4)")
     assert "learned as a player" in on_robot(bench, "robot-0", "words.action_for(0)")
+
+
+def test_a_robot_keeps_its_meanings_names_until_the_next_run(bench):
+    names = ["food", "danger, near", "größe 🍎" * 4]
+    robot = Connection(bench.connect(prepare("lexicon", {"robots": 2}))[0].link, 30)
+    robot.ask(m.SETUP, b"\3\5lexicon.aco")
+    robot.ask(m.START, bytes(6))
+    save_tables(robot, names)
+    by_name = on_robot(bench, "robot-0", f"print([words.signal_for(name) for name in {names}])")
+    assert by_name == on_robot(bench, "robot-0", "print([words.signal_for(n) for n in range(3)])")
+    assert on_robot(bench, "robot-0", "print(words.names[2])") == names[2]
+    unknown = on_robot(bench, "robot-0", "words.signal_for('cat')")
+    assert "no meaning is named cat; the language has food, " in unknown
+    save_tables(robot)
+    assert "has no names" in on_robot(bench, "robot-0", "words.signal_for('food')")
 
 
 def test_the_sender_s_signals_lead_the_receiver_along_the_chain(bench):
@@ -108,7 +126,7 @@ def test_a_loop_that_fails_stops_and_the_robot_says_why():
         bench.connect = lambda experiment: links
         run = lexibot.run("oneway", trials=1, bench=bench)
     problems = [fault.detail for fault in rows_of(run.log, "faults") if fault.kind == "program"]
-    assert problems == ["program.py, line 6, in loop: OSError: the bumper is stuck"] * 2
+    assert problems == ["diary.py, line 6, in loop: OSError: the bumper is stuck"] * 2
     assert Path("diary").read_text() == "xx"
 
 

@@ -14,7 +14,7 @@ from support.fixtures import FOLDER
 
 PRELUDE = """
 import json, os, vfs
-from lexiboard import saved_agent, storage
+from lexiboard import language, storage
 from lexicore import rules
 from lexicore.state import State
 
@@ -25,6 +25,10 @@ def trained(seed, rule="oneway.q"):
     for i in range(200):
         agent.step(i % 8, 100 * seed)
     return agent
+
+def load():
+    words = language.load()
+    return words and words.agent
 
 def save(agent, rule="oneway.q"):
     storage.save(rule, agent, State(agent, agent.table.cells))
@@ -87,9 +91,9 @@ def on_micropython(script):
 
 def test_all_of_the_state_comes_back():
     script = """
-print(saved_agent.load(), storage.summary())
+print(load(), storage.summary())
 save(trained(1))
-print(words(saved_agent.load()) == words(trained(1)), sorted(storage.summary().items()))
+print(words(load()) == words(trained(1)), sorted(storage.summary().items()))
 """
     assert on_micropython(script) == [
         "None None",
@@ -108,7 +112,7 @@ for budget in range(1, 60):
     except OSError:
         pass
     flash.power_on()
-    print([words(old), words(new)].index(words(saved_agent.load())))
+    print([words(old), words(new)].index(words(load())))
 """
     outcomes = on_micropython(script)
     assert (outcomes[0], outcomes[-1]) == ("0", "1")
@@ -128,7 +132,7 @@ except OSError:
 try:
     save(rules.find("oneway.q")(32, 32))
 except OSError as error:
-    print(error.errno, words(saved_agent.load()) == words(trained(1)), sorted(os.listdir()))
+    print(error.errno, words(load()) == words(trained(1)), sorted(os.listdir()))
 """
     assert on_micropython(script) == ["28 True ['filler', 'lexibot.tables']"]
 
@@ -152,7 +156,7 @@ def test_the_table_outlives_its_rule(change):
 saved = trained(1)
 save(saved)
 {change}
-agent = saved_agent.load()
+agent = load()
 print(agent.table.cells == saved.table.cells, agent.sender, getattr(agent, "alpha", 1234))
 """
     assert on_micropython(script) == ["True 1 1234"]
@@ -167,7 +171,7 @@ print(agent.table.cells == saved.table.cells, agent.sender, getattr(agent, "alph
     ],
 )
 def test_unusable_tables_are_named_and_not_loaded(harm, problem):
-    script = f"save(trained(1))\n{harm}\nprint(saved_agent.load(), storage.summary()['problem'])"
+    script = f"save(trained(1))\n{harm}\nprint(load(), storage.summary()['problem'])"
     assert on_micropython(script) == [f"None {problem}"]
 
 
@@ -175,4 +179,4 @@ def test_tables_saved_in_format_1_still_open():
     shutil.copy(FOLDER / "format-1" / "lexibot.tables", ".")
     with lexibot.RunLog(shutil.copy(FOLDER / "format-1" / "oneway.sqlite", ".")) as log:
         expected = list(log.final_cells()[0])
-    assert on_micropython("print(list(saved_agent.load().table.cells))") == [str(expected)]
+    assert on_micropython("print(list(load().table.cells))") == [str(expected)]

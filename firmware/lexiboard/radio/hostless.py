@@ -10,7 +10,7 @@ from random import choice, randrange, seed
 from struct import pack, unpack
 from time import ticks_add, ticks_diff, ticks_ms
 
-from lexiboard import saved_agent, storage
+from lexiboard import language, storage
 from lexiboard.radio.node import Node
 from lexiboard.radio.visit import Visit
 from lexiboard.radio.visitor import Visitor
@@ -107,9 +107,10 @@ class Hostless(Visitor):
         shape = game["rule"], game["meanings"], game["signals"]
         board.set_up(*shape)
         kept = storage.summary() or {}
-        remembers = (kept.get("rule"), kept.get("rows"), kept.get("columns")) == shape
-        if remembers:
-            board.set_agent(saved_agent.load())
+        fitting = (kept.get("rule"), kept.get("rows"), kept.get("columns")) == shape
+        remembered = language.load() if fitting else None
+        if remembered:
+            board.set_agent(remembered.agent)
         self.player = board.agent
         for name, value in game["integers"].items():
             setattr(self.player, name, value)
@@ -123,7 +124,7 @@ class Hostless(Visitor):
         self.speak_at = ticks_ms()
         chance = unpack("<I", urandom(4))[0] >> 2
         seed(chance)
-        if remembers:
+        if remembered:
             self.node.streak, self.saved = _SETTLING_ACTS, self.node.vocabulary()["says"]
         else:
             self.player.start(chance, 0)
@@ -178,7 +179,7 @@ class Hostless(Visitor):
         self.save_at = self.air.seconds + self.save_pause
         self.save_pause = min(4 * self.save_pause, _LONGEST_SAVE_PAUSE)
         try:
-            storage.save(self.board.rule, self.player, self.board.state)
+            storage.save(self.board.rule, self.player, self.board.state, "\n".join(self.node.names))
             self.saved = says
         except OSError as error:
             self.node.problem = "it could not save its tables: " + repr(error)

@@ -22,7 +22,8 @@ def serve_radio(board: "BoardRobot", usb: "UsbLink", settings: "dict[str, Any]")
     board.radio = {"gateway": bool(settings.get("gateway")), "started": True}
     try:
         radio = __import__(settings["module"], None, None, ("Radio",)).Radio(settings)
-        _serve(board, Cable(usb), radio, _role(board, usb, radio, settings))
+        cable = Cable(usb, board.program.after_reply if board.program else None)
+        _serve(board, cable, radio, _role(board, usb, radio, settings))
     except Exception as error:  # the cable must still answer, to say what is wrong
         board.radio.update(started=False, problem=type(error).__name__ + ": " + str(error))
 

@@ -3,8 +3,7 @@
 import json
 from time import ticks_diff, ticks_ms
 
-from lexiboard import saved_agent
-from lexiboard.language import Language
+from lexiboard import language
 from lexiboard.radio.visit import Visit, ordered
 from lexicore import TYPE_CHECKING, const
 from lexicore.radio import messages as r
@@ -90,6 +89,8 @@ class Node:
         size = responder.answer(bytearray(frame), len(frame))
         if size:
             self.air.send(address, bytes(responder.reply[:size]))
+        if self.board.program:
+            self.board.program.after_reply(responder)
 
     def serve(self, request: bytearray, end: int, reply: bytearray) -> int:
         kind = request[at.KIND]
@@ -124,9 +125,10 @@ class Node:
         return bytes((admitted, self.settled()))
 
     def vocabulary(self) -> "dict[str, Any]":
-        player: Any = self.board.agent or saved_agent.load()
-        if not player or Language(player).role != "player":
+        words = language.Language(self.board.agent) if self.board.agent else language.load()
+        if not words or words.role != "player":
             return {}
+        player = words.agent
         return {
             "says": [player.signal_for(meaning) for meaning in range(player.meanings)],
             "understands": [player.meaning_of(signal) for signal in range(player.signals)],

@@ -46,10 +46,11 @@ class Visitor:
 
     def play(self, visit: "Visit") -> None:
         self.visit = visit
+        self.pointing = visit.channel.pointing
         try:
             self.join()
             listener = RemotePlayer(self.ask, self.board.agent.meanings)
-            act(self.board.agent, listener, visit.channel, self)
+            act(self.board.agent, listener, self, self)  # type: ignore[arg-type]
             listener.check()
             visit.progress = r.PLAYED
         except _Ended as ending:
@@ -62,6 +63,12 @@ class Visitor:
         if not admitted:
             raise _Ended(r.BROKEN)
         self.node.facing(settled)
+
+    def carry(self, signal: int) -> int:
+        """Make the signal, if the program can, and pass it through the act's channel."""
+        if self.board.program:
+            self.board.program.offer("emit", signal)
+        return self.visit.channel.carry(signal)
 
     def exchange(self, meaning: int, signal: int, heard: int, guess: int) -> None:
         self.visit.turns.extend(bytes((meaning, signal, guess + 1)))

@@ -10,7 +10,7 @@ from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
-from lexibot.rules import RuleSpec
+from lexibot.rules.spec import RuleSpec
 from lexicore.wire.paths import MAIN
 
 
@@ -19,6 +19,10 @@ def firmware_sources(*rules: RuleSpec) -> dict[str, bytes]:
     sources = dict(pair for name in ("lexicore", "lexiboard") for pair in _walk(files(name), name))
     sources[MAIN] = sources.pop(f"lexiboard/{MAIN}")
     return without("games", dict(sorted((sources | rule_sources(*rules)).items())))
+
+
+def installer_source() -> bytes:
+    return files("lexibot").joinpath("boards", "installer.py").read_bytes()
 
 
 def rule_sources(*rules: RuleSpec) -> dict[str, bytes]:

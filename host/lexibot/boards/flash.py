@@ -4,16 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from lexibot.boards import mpremote
 from lexibot.boards.build import compiled
-from lexibot.boards.constants import folded
-from lexibot.boards.firmware import current_build, firmware_sources, without
+from lexibot.boards.contents import Delivery
+from lexibot.boards.firmware import current_build
 from lexibot.boards.install_plan import Changes, installation, restoration
 from lexibot.boards.inventory import look_at
 from lexibot.boards.names import check_name, new_name
-from lexibot.boards.programs import read_program
+from lexibot.boards.programs import Files
 from lexibot.boards.radio_setup import RadioSetup, confirm_radio
 from lexibot.errors import BadInput, LexibotError
 from lexibot.links import LinkLost
@@ -21,7 +20,6 @@ from lexibot.links.connection import RobotFailed
 from lexibot.links.discovery import describe, greet
 from lexibot.links.ports import Port, attached_ports, named_ports
 from lexibot.links.serial import SerialLink
-from lexibot.rules.lookup import user_rule
 from lexibot.util.cross_compiler import require_sound_compiler
 from lexibot.util.micropython import OLDEST_MICROPYTHON
 from lexibot.util.threads import at_once
@@ -40,6 +38,8 @@ class Flashed:
     micropython: str | None = None
     build: str | None = None  # as the running firmware gave it
     changed: bool = False
+    program: str | None = None
+    hooks: list[str] = field(default_factory=list)  # that the running firmware found in it
     backed_up: list[str] = field(default_factory=list)  # the user's files, now in the backup
     restored: list[str] = field(default_factory=list)
     skipped: str | None = None  # why the board was left alone
@@ -60,8 +60,8 @@ def flash(
     *,
     all: bool = False,
     name: str | Iterable[str] = (),
-    rule: str | Path | Iterable[str | Path] = (),
-    program: str | Path | None = None,
+    rule: Files = (),
+    program: Files = (),
     led: int | None = None,
     radio: RadioSetup | None = None,
     clean: bool = False,
@@ -70,24 +70,19 @@ def flash(
 
     Among several boards, one that runs another program is left alone unless `all` is set. A board
     keeps its name, and unless `clean` is set the rules, program and set-up of earlier flashes.
+    Of several files in `program`, the first is the program, and the others are its modules.
     """
     names = [name] if isinstance(name, str) else list(name)
     for given in names:
         check_name(given)
-    sources = _sources([rule] if isinstance(rule, str | Path) else rule, program)
-    if led is not None and led not in range(100):
-        raise BadInput("led must be a GPIO number from 0 to 99")
-    settings: dict[str, Any] = {} if led is None else {"led": led}
-    if radio:
-        settings["radio"], needed = radio.prepare()
-        sources = needed | sources
-
+    delivery = Delivery(rule, program, led, radio)
     require_sound_compiler()  # before any board is stopped
     jobs = _choose(port, all)
     _check_names(names, jobs)
-    _attempt(lambda job: job.survey(PROGRAM, *(path for path in sources if "/" not in path)), jobs)
+    loose = [path for path in delivery.sources if "/" not in path]
+    _attempt(lambda job: job.survey(PROGRAM, *loose), jobs)
     _assign_names(names, [job for job in jobs if not job.result.skipped])
-    _attempt(lambda job: job.install(sources, settings, clean), jobs)
+    _attempt(lambda job: job.install(delivery, clean), jobs)
     return _results(jobs)
 
 
@@ -122,16 +117,15 @@ class _Job:
         self.result.kind = self.board.machine
         self.result.micropython = self.board.micropython
 
-    def install(self, sources: dict[str, bytes], settings: dict[str, Any], clean: bool) -> None:
+    def install(self, delivery: Delivery, clean: bool) -> None:
         board, result = self.board, self.result
         if board.version < OLDEST_MICROPYTHON:
             self.restart()
             raise LexibotError(f"MicroPython {board.micropython} is too old; {self.port.steps}")
-        kept = {} if clean else board.config
-        config = {**kept, **settings, "name": result.name, "build": current_build()}
-        if not config.get("radio"):
-            sources = without("radio", sources)
-        changes = installation(board, compiled(sources, board.mpy), config, clean=clean)
+        earlier = ({}, ()) if clean else (board.config, board.files.keys() & board.written.keys())
+        sources, config, kept = delivery.added_to(*earlier)
+        config |= {"name": result.name, "build": current_build()}
+        changes = installation(board, compiled(sources, board.mpy), config, kept)
         self.apply(changes)
         result.backed_up = changes.moved
         self.port.remember()
@@ -180,15 +174,10 @@ class _Job:
                 f"it answers as {robot.name}, build {robot.build}; check its boot.py"
             )
         self.result.build = robot.build
+        if robot.program:
+            self.result.program, self.result.hooks = robot.program.file, list(robot.program.hooks)
         if robot.program and robot.program.problem:
             raise LexibotError(f"the firmware runs, but not the program: {robot.program.problem}")
-
-
-def _sources(rule_files: Iterable[str | Path], program: str | Path | None) -> dict[str, bytes]:
-    sources = firmware_sources(*(user_rule(path) for path in rule_files))
-    if program is not None:
-        sources[PROGRAM] = read_program(program)
-    return folded(sources)
 
 
 def _choose(devices: str | Iterable[str], everything: bool) -> list[_Job]:

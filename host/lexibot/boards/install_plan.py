@@ -8,7 +8,7 @@ firmware, its new one or none, and never a mixture.
 import base64
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -26,9 +26,9 @@ class Changes(NamedTuple):
 
 
 def installation(
-    board: Survey, files: Mapping[str, bytes], config: Mapping[str, Any], *, clean: bool
+    board: Survey, files: Mapping[str, bytes], config: Mapping[str, Any], kept: Collection[str]
 ) -> Changes:
-    """Put the files in place. With `clean`, the rules and program of earlier flashes go."""
+    """Put the files in place. Of what earlier flashes wrote, only they and the `kept` remain."""
     config = {**config, "format": FORMAT}
     new = {path: data for path, data in files.items() if board.files.get(path) != digest(data)}
     ours = _ours(board)
@@ -36,12 +36,15 @@ def installation(
     in_the_way = {path.removesuffix(".mpy") + ".py" for path in files if path.endswith(".mpy")}
     if not board.written:  # the firmware would run a program.py that was not written for it
         in_the_way.add(PROGRAM)
-    stale = {path for path in ours if path not in files and ("/" in path or clean)}
+    stale = {path for path in ours if path not in files and path not in kept}
     if not (new or stale or in_the_way & board.files.keys()) and config == board.config:
         return Changes([], [], [])
 
     new.pop(MAIN, None)
-    new |= {CONFIG: json.dumps(config, sort_keys=True).encode(), MAIN: files[MAIN]}
+    new |= {
+        CONFIG: json.dumps(config, sort_keys=True, ensure_ascii=False).encode(),
+        MAIN: files[MAIN],
+    }
     going = sorted(board.files.keys() & {*new, *stale, *in_the_way}, key=lambda path: path != MAIN)
     theirs = [p for p in going if p not in ours and board.files[p] != digest(files.get(p, b"\0"))]
     # The manifest must be right for the old files as well, in case the flash is cut short.

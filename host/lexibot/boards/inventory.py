@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from lexibot.boards.contents import installed_in
 from lexibot.boards.firmware import current_build
 from lexibot.boards.mpremote import survey
 from lexibot.errors import LexibotError
 from lexibot.links import LinkLost
 from lexibot.links.connection import Connection, RobotFailed
-from lexibot.links.discovery import GREETING_SECONDS, AtPrompt, describe, open_robot
+from lexibot.links.discovery import GREETING_SECONDS, AtPrompt, Installed, describe, open_robot
 from lexibot.links.ports import Port, attached_ports, named_ports
 from lexibot.links.serial import Unavailable
 from lexibot.util.threads import at_once
@@ -33,6 +34,11 @@ class Board:
     current: bool = False  # whether its firmware is this Lexibot's
     tables: dict[str, Any] | None = None  # those it has saved: game, rule, rows, columns
     advice: str | None = None
+    program: str | None = None  # its file's name
+    modules: list[str] = field(default_factory=list)  # that came with the program
+    hooks: list[str] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)  # the user's, by their files' names
+    radio: str | None = None
 
 
 def list_boards(port: str | Iterable[str] = ()) -> list[Board]:
@@ -81,9 +87,10 @@ def look_at(port: Port) -> Board:
         return replace(board, state="incompatible", advice=str(error))
     port.remember()
     board = replace(board, kind=robot.machine or board.kind, micropython=robot.micropython)
-    board = _judged(
-        replace(board, state="ready", name=robot.name, tables=robot.tables), robot.build
-    )
+    board = replace(board, state="ready", name=robot.name, tables=robot.tables)
+    board = _judged(_holding(board, robot.installed), robot.build)
+    if robot.program:
+        board = replace(board, program=robot.program.file, hooks=list(robot.program.hooks))
     if robot.program and robot.program.problem:
         return replace(board, advice=f"the program of {robot.name}: {robot.program.problem}")
     if problem := robot.radio.get("problem"):
@@ -100,7 +107,22 @@ def _at_prompt(board: Board) -> Board:
         board = replace(board, name=found.config.get("name"))
         if found.files.get(MAIN) in found.written.get(MAIN, ()):
             board, build = replace(board, state="stopped"), found.config.get("build")
+            board = _holding(board, installed_in(found.config))
     return _judged(board, build)
+
+
+def _holding(board: Board, installed: Installed) -> Board:
+    tables = board.tables
+    if tables and tables.get("rule") in installed.rules:
+        tables = tables | {"rule": installed.rules[tables["rule"]]}
+    return replace(
+        board,
+        tables=tables,
+        program=next(iter(installed.program), None),
+        modules=installed.program[1:],
+        rules=sorted(set(installed.rules.values())),
+        radio=installed.radio,
+    )
 
 
 def _judged(board: Board, build: str | None) -> Board:

@@ -7,14 +7,13 @@ import tempfile
 import threading
 from collections.abc import Iterable, Iterator
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from lexibot.boards.constants import folded
-from lexibot.boards.firmware import firmware_sources
+from lexibot.boards.firmware import firmware_sources, installer_source
 from lexibot.errors import LexibotError
 
 SILENCE_SECONDS = 20.0  # mpremote can wait for ever on a board that was reset under it
@@ -79,7 +78,7 @@ def execute(device: str, calls: Iterable[str], *, reset: bool = True) -> list[st
 @cache
 def _installer() -> str:
     script = "boards/installer.py"
-    sources = {**firmware_sources(), script: files("lexibot").joinpath(script).read_bytes()}
+    sources = {**firmware_sources(), script: installer_source()}
     return folded(sources)[script].decode() + "\n"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from lexibot.boards.firmware import rule_sources
-from lexibot.boards.programs import read_program
+from lexibot.boards.programs import DRIVER_MODULE, read_program
 from lexibot.errors import BadInput, LexibotError, Notice
 from lexibot.inputs.prepare import prepare
 from lexibot.links import Link
@@ -21,7 +21,6 @@ from lexibot.settings.games import Lexicon
 from lexibot.util.files import read_text
 
 PASSWORD_VARIABLE = "LEXIBOT_WIFI_PASSWORD"
-DRIVER_MODULE = "user_radio"
 DEFAULT_CHANNEL = 1
 JOIN_SECONDS = 15.0
 MAX_PASSWORD_BYTES = 10_000
@@ -65,13 +64,24 @@ class RadioSetup:
         if self.wifi is not None:
             settings = _wifi(self.wifi, self.password)
         sources = {f"{DRIVER_MODULE}.py": read_program(self.driver)} if self.driver else {}
+        if self.driver:
+            settings["driver"] = Path(self.driver).name
         if self.gateway:
             return settings | {"gateway": True}, sources
         if self.hostless:
             settings["hostless"], with_rule = _game(self.hostless)
             sources |= with_rule
+        settings["team"] = team_path(self.team).stem
         settings["key"] = enlist(self.team, "gateway" if self.wifi is None else "udp")
         return settings, sources
+
+
+def radio_in_words(settings: dict[str, Any]) -> str:
+    """A board's radio settings for people, without its secrets or its network's name."""
+    kind = settings.get("driver", "a driver" if settings["module"] == DRIVER_MODULE else "ESP-NOW")
+    words = ["Wi-Fi" if "wifi" in settings else f"{kind}, channel {settings['channel']}"]
+    words += [f"team {settings['team']}"] if "team" in settings else []
+    return ", ".join(words + [role for role in ("gateway", "hostless") if settings.get(role)])
 
 
 def read_password(path: str | Path) -> str:
@@ -129,6 +139,7 @@ def _game(settings: Lexicon) -> tuple[dict[str, Any], dict[str, bytes]]:
     meanings, signals = experiment.shapes[0]
     game = {
         "rule": experiment.rule.wire_name,
+        "rule_file": Path(settings.rule).name,
         "meanings": meanings,
         "signals": signals,
         "names": list(cast(Lexicon, experiment.settings).meaning_names),

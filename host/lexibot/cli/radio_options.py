@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 import lexibot
-from lexibot.inputs.values import checked, checked_values
-from lexibot.settings.fields import declarations
+from lexibot.inputs.values import checked
+from lexibot.settings.fields import Typed, declarations
 from lexibot.settings.games import Lexicon
 
 _RADIO = {
@@ -45,11 +45,11 @@ def given_radio(options: dict[str, Any]) -> "lexibot.RadioSetup | None":
 
     values = {flag: options.pop(_parameter(flag)) for flag in (*_RADIO, *_GAME)}
     given = {_parameter(flag): values[flag] for flag in _RADIO if values[flag] is not None}
-    game = {name: values[flag] for flag, name in _GAME.items() if values[flag] is not None}
+    game = {name: Typed(values[flag]) for flag, name in _GAME.items() if values[flag] is not None}
     if not (given or game):
         return None
     if given.get("hostless"):
-        given["hostless"] = checked(Lexicon.game, checked_values(Lexicon.game, game, typed=True))
+        given["hostless"] = checked(Lexicon.game, game)
     elif game:
         raise lexibot.BadInput("a game's settings go with --hostless; otherwise `run` takes them")
     given["driver"] = given.pop("radio_driver", None)

@@ -9,6 +9,7 @@ import msgspec
 from lexibot.errors import LexibotError
 from lexibot.links import LinkLost
 from lexibot.links.connection import Connection
+from lexibot.links.program import Program as Program
 from lexibot.links.serial import SerialLink, Unavailable
 from lexibot.util.threads import at_once
 
@@ -20,12 +21,12 @@ class AtPrompt(LinkLost):
     """MicroPython is there, and runs nothing."""
 
 
-class Program(msgspec.Struct, frozen=True):
-    """What a robot says about its program. This default stands for none."""
+class Installed(msgspec.Struct):
+    """What `flash` put on a board besides the firmware, as people know it. It holds no secret."""
 
-    hooks: tuple[str, ...] = ()
-    seconds: float = 0  # that a hook may take
-    problem: str | None = None
+    program: list[str] = []  # the program's file, then its modules'
+    rules: dict[str, str] = {}  # each file's name, by the rule's name on the wire
+    radio: str | None = None
 
 
 class Description(msgspec.Struct):
@@ -35,6 +36,7 @@ class Description(msgspec.Struct):
     machine: str | None = None
     micropython: str | None = None
     build: str | None = None
+    installed: Installed = msgspec.field(default_factory=Installed)
     tables: dict[str, Any] | None = None
     program: Program | None = None
     radio: dict[str, Any] = {}

@@ -8,7 +8,7 @@ from lexicore.wire.robot import Robot
 
 class VirtualRobot(Robot):
     def serve_upkeep(self, request: bytearray, end: int, reply: bytearray) -> int:
-        if request[at.KIND] in (m.SAVE, m.DESCRIBE):  # it has no flash, and no board
+        if request[at.KIND] in (m.NAMES, m.SAVE, m.DESCRIBE):  # it has no flash, and no board
             return at.PAYLOAD
         return super().serve_upkeep(request, end, reply)
 

@@ -15,6 +15,7 @@ ARGUMENT = const(2)  # of a request that has only one
 OUTCOME = const(2)
 TURN = const(3)
 SIGNAL = const(3)
+TOPIC = const(3)  # the meaning to speak of
 
 REWARD = const(2)  # word
 SEEN = const(4)

@@ -41,6 +41,11 @@ class Decoder:
             self.digits[count] = byte
             self.count = count + 1
             return 0
+        return self.delimit(byte)
+
+    def delimit(self, byte: int) -> int:
+        """Take a byte that is no digit. Unlike `feed`, this stays bytecode, which is smaller."""
+        count = self.count
         self.count = 0 if byte == self.opening else -1
         if byte == self.closing and count > 0:
             return unarmour(self.digits, count, self.frame)

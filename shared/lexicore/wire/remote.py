@@ -49,6 +49,10 @@ class RemotePlayer:
         signal, self.meaning = self.ask(m.SPEAK, bytes((self.take_outcome(), turn)))
         return signal
 
+    def say(self, meaning: int) -> int:
+        self.meaning = meaning
+        return self.ask(m.SAY, bytes((self.take_outcome(), meaning)))[0]
+
     def listen(self, signal: int) -> int:
         return self.ask(m.LISTEN, bytes((self.take_outcome(), signal)))[0] - 1
 

@@ -63,6 +63,10 @@ class Robot:
         if kind == m.GIVE_UP and end == at.PAYLOAD:
             agent.give_up()
             return at.PAYLOAD
+        if kind == m.SAY and end == at.TOPIC + 1:
+            self.settle(request[at.OUTCOME])
+            reply[at.ANSWER] = agent.say(_below(request[at.TOPIC], agent.meanings))
+            return at.ANSWER + 1
         return self.serve_upkeep(request, end, reply)
 
     def serve_upkeep(self, request: bytearray, end: int, reply: bytearray) -> int:

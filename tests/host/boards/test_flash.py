@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import lexibot
-from lexibot.boards import flash, install_plan, mpremote
+from lexibot.boards import contents, flash, install_plan, mpremote
 from lexibot.boards.firmware import current_build
 from lexibot.rules.lookup import user_rule
 from support.cli import lexibot as command
@@ -136,10 +136,10 @@ def test_names_are_unique(new_board):
 
 
 def test_files_of_another_micropython_or_release_are_replaced(board, monkeypatch):
-    sources = flash.firmware_sources()
+    sources = contents.firmware_sources()
     with monkeypatch.context() as earlier:
         retired = {**sources, "lexicore/retired/old.py": b"OLD = 1\n"}
-        earlier.setattr(flash, "firmware_sources", lambda *_, **__: retired)
+        earlier.setattr(contents, "firmware_sources", lambda *_, **__: retired)
         lexibot.flash()
     good = board.files()["lexicore/wire/robot.mpy"]
     (board.home / "lexicore/wire/robot.mpy").write_bytes(b"M\x05" + good[2:])
@@ -163,8 +163,8 @@ def test_a_file_damaged_on_its_way_replaces_nothing(board, monkeypatch):
 
 @pytest.mark.slow
 def test_firmware_that_does_not_start_is_reported(board, monkeypatch):
-    sources = {**flash.firmware_sources(), "main.py": b"1 / 0\n"}
-    monkeypatch.setattr(flash, "firmware_sources", lambda *_, **__: sources)
+    sources = {**contents.firmware_sources(), "main.py": b"1 / 0\n"}
+    monkeypatch.setattr(contents, "firmware_sources", lambda *_, **__: sources)
     monkeypatch.setattr(flash, "START_SECONDS", 0.5)
     with pytest.raises(lexibot.FlashFailed, match="does not answer"):
         lexibot.flash()
@@ -172,7 +172,7 @@ def test_firmware_that_does_not_start_is_reported(board, monkeypatch):
 
 def test_a_program_that_fails_on_the_board_is_reported(board):
     Path("drive.py").write_text("import no_such_driver\n")
-    with pytest.raises(lexibot.FlashFailed, match=r"program\.py, line 1.*no_such_driver"):
+    with pytest.raises(lexibot.FlashFailed, match=r"drive\.py, line 1.*no_such_driver"):
         lexibot.flash(program="drive.py")
     assert "no_such_driver" in lexibot.list_boards()[0].advice
 

@@ -5,6 +5,7 @@ import time
 import pytest
 
 import lexibot
+from lexibot.benches.processes import write_firmware
 from support.cli import lexibot as command
 from support.cli import lexibot_json
 from support.radio import eventually, played, virtual
@@ -83,6 +84,16 @@ def test_the_tables_of_an_unfinished_run_are_only_a_start(room):
     room.close()
     switch_on(room, ["ant", "cod"], lexibot.Lexicon(meanings=8))
     agreement(room, ["ant", "cod"])
+
+
+def test_robots_emit_their_words_and_keep_their_names(room):
+    for name in FIVE[:2]:
+        emit = b"def emit(signal):\n    with open('said', 'a') as f: f.write(str(signal))"
+        write_firmware(room.folder / name, {"program.py": emit})
+    switch_on(room, FIVE[:2])
+    eventually(lambda: all(tables(room, name).exists() for name in room.robots))
+    assert b'"food\\nwater\\nhome\\ndanger"' in tables(room, "ant").read_bytes()
+    assert set((room.folder / "ant" / "said").read_text()) == set("0123")
 
 
 def test_a_host_takes_robots_over_undisturbed_by_the_rest(room):

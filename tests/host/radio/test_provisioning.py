@@ -69,6 +69,7 @@ def test_a_users_radio_and_a_game_are_installed(board):
     game = radio_of(board)["hostless"]
     assert (game["rule"], game["names"], game["signals"]) == ("lexicon.aco", ["cat", "dog"], 2)
     assert (board.home / "sent").exists()
+    assert lexibot.list_boards()[0].radio == "mine.py, channel 1, team default, hostless"
 
 
 def test_a_key_is_made_once_and_kept_private():

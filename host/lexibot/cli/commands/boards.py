@@ -4,6 +4,7 @@ import click
 
 import lexibot
 from lexibot.cli import options
+from lexibot.util.text import printable
 
 COLUMNS = ("Port", "Board", "MicroPython", "Robot", "Build", "State", "Saved tables")
 
@@ -27,6 +28,9 @@ def command(port: tuple[str, ...], identify: str | None, as_json: bool) -> None:
         for row in rows:
             click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
         for board in boards:
+            if holdings := _holdings(board):
+                click.echo(printable(f"{board.name} has {'; '.join(holdings)}"))
+        for board in boards:
             if board.advice:
                 click.echo(f"Note: {board.advice}")
 
@@ -35,6 +39,17 @@ def _row(board: "lexibot.Board") -> tuple[str, ...]:
     build = board.build and f"{board.build} ({'current' if board.current else 'outdated'})"
     cells = (board.port, board.kind, board.micropython, board.name, build, board.state)
     return tuple(cell or "-" for cell in (*cells, _tables(board.tables)))
+
+
+def _holdings(board: "lexibot.Board") -> list[str]:
+    program = " + ".join([board.program, *board.modules]) if board.program else None
+    hooks = f" ({', '.join(board.hooks)})" if board.hooks else ""
+    named = {
+        "the program": program and program + hooks,
+        "the rules" if len(board.rules) > 1 else "the rule": ", ".join(board.rules),
+        "the radio": board.radio,
+    }
+    return [f"{what} {value}" for what, value in named.items() if value]
 
 
 def _tables(tables: dict[str, Any] | None) -> str | None:

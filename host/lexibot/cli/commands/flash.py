@@ -13,7 +13,9 @@ from lexibot.cli.radio_options import given_radio, radio_options
 @click.option("--all", "everything", is_flag=True, help="Also boards that run another program.")
 @click.option("--name", multiple=True, metavar="NAME", help="The robot's name; once for each port.")
 @click.option("--rule", multiple=True, metavar="FILE", help="Install your rule; may be repeated.")
-@click.option("--program", metavar="FILE", help="Install your program for the robot.")
+@click.option(
+    "--program", multiple=True, metavar="FILE", help="Your program; then each of its modules."
+)
 @click.option("--led", type=int, metavar="PIN", help="The LED's GPIO number.")
 @click.option("--clean", is_flag=True, help="Drop earlier flashes' rules, program and set-up.")
 @click.option("--restore", is_flag=True, help="Remove the firmware, and put your files back.")
@@ -50,6 +52,10 @@ def _show(boards: "list[lexibot.Flashed]", restore: bool, as_json: bool) -> None
 
 def _flashed(board: "lexibot.Flashed") -> str:
     text = f"{board.name} {'now' if board.changed else 'already'} runs build {board.build}"
+    if board.program:
+        text += f"; {board.program} has " + (
+            f"the hooks {', '.join(board.hooks)}" if board.hooks else "no hooks"
+        )
     if board.backed_up:
         text += f"; backed up {', '.join(board.backed_up)}, which --restore puts back"
     return text
