@@ -15,6 +15,7 @@ from lexibot.errors import LexibotError
 from lexibot.links import Link, LinkLost
 from lexibot.links.connection import Cancelled, Connection, OutOfStep, RobotFailed
 from lexibot.links.discovery import Program
+from lexibot.rules.errors import BadRule
 from lexibot.runlog.rows import FaultKind, Latency, OnFault
 from lexicore.agent import Agent
 from lexicore.channel import Channel
@@ -73,7 +74,7 @@ class Seat:
 
     def ask(self, kind: int, payload: bytes = b"") -> bytes:
         """The robot's answer, once the twin has given the same."""
-        foresee([self], lambda: self.twin.respond(kind, payload))
+        foresee([self.twin], lambda: self.twin.respond(kind, payload))
         started = time.perf_counter()
         answer = self.persist(lambda: self.connection.ask(kind, payload))
         self.latency.add(time.perf_counter() - started)
@@ -201,35 +202,40 @@ class Seat:
         tell(m.SETUP, bytes((table.rows, table.columns)) + self._rule.encode())
         # The integers go first: a rule's parameters are among them, and may shape its start.
         write_differences(len(table.cells), len(table.cells) + 2 * len(mirror.state.numbers))
-        tell(m.START, pack("<3H", self.seed & 0x7FFF, self.seed >> 15, self.stream))
+        start = pack("<3H", self.seed & 0x7FFF, self.seed >> 15, self.stream)
+        with suppress(BadRule):  # it only saves writes, and the run never resets from such values
+            foresee([mirror], lambda: mirror.respond(m.START, start))
+            tell(m.START, start)
         write_differences(0, mirror.state.words)
         tell(m.CHECK, bytes((m.NO_OUTCOME,)))
         self._in_step = True
 
 
-def foresee(seats: Sequence[Seat], play: Callable[[], object]) -> None:
+def foresee(twins: Sequence[Robot], play: Callable[[], object]) -> None:
     """Let the twins try what their robots are about to do, and then undo it.
 
     A user's rule is guarded only on the host. So it fails there first, with its line, and no
     board hangs or writes outside its arrays. A built-in rule needs no try.
     """
-    if not any(getattr(seat.twin.agent, "GUARDED", False) for seat in seats):
+    if not any(getattr(twin.agent, "GUARDED", False) for twin in twins):
         return
-    states = [seat.twin.state for seat in seats]
+    states = [twin.state for twin in twins]
     for state in states:
         state.pull()
     earlier = [(cells, cells[:]) for state in states for cells in state.arrays]
-    play()
-    for cells, values in earlier:
-        cells[:] = values
-    for state in states:
-        state.push()
+    try:
+        play()
+    finally:
+        for cells, values in earlier:
+            cells[:] = values
+        for state in states:
+            state.push()
 
 
 def foresee_act(speaker: Seat, listener: Seat, channel: Channel) -> None:
     """`foresee` an act that two robots will play without the host."""
     twins = speaker.twin.agent, listener.twin.agent
-    foresee([speaker, listener], lambda: act(*twins, deepcopy(channel), _NoLog()))
+    foresee([speaker.twin, listener.twin], lambda: act(*twins, deepcopy(channel), _NoLog()))
 
 
 class _NoLog:

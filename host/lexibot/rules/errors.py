@@ -4,6 +4,7 @@ import ast
 import re
 import traceback
 from pathlib import Path
+from types import CodeType
 
 from lexibot.errors import BadInput
 from lexibot.rules.sources import filename_of
@@ -55,15 +56,22 @@ def blamed(path: str | Path, source: str, error: Exception) -> BadRule:
     assert error.__traceback__
     callers = reversed(list(traceback.walk_stack(error.__traceback__.tb_frame)))
     frames = [(f.f_code, n) for f, n in (*callers, *traceback.walk_tb(error.__traceback__))]
-    lines = [line for code, line in frames if code.co_filename == filename_of(source)]
-    inherited = [code.co_name for code, _ in frames if code.co_filename.startswith("<lexicore")]
+    own = [at for at, (code, _) in enumerate(frames) if code.co_filename == filename_of(source)]
+    line = frames[own[-1]][1] if own else None
+    beyond = [code for code, _ in frames[own[-1] if own else 0 :] if _is_the_cores(code)]
     problem = _in_words(error)
-    line = lines[-1] if lines else None
     if isinstance(error, Flaw) and (error.line or error.about):
         line = error.line or _definition(source, error.about)
-    elif inherited and not line:
-        line, problem = _definition(source, "Rule"), f"in the inherited {inherited[-1]}, {problem}"
+    elif beyond:
+        line = line or _definition(source, "Rule")
+        problem = f"in {beyond[-1].co_qualname.replace('Rule.', 'the inherited ')}, {problem}"
     return bad_rule(path, source, line, problem)
+
+
+def _is_the_cores(code: CodeType) -> bool:
+    """Whether this is a method that the rule inherits, or one of a building block."""
+    guarded = code.co_filename.startswith("<lexicore") or code.co_filename.endswith("blocks.py")
+    return guarded and "." in code.co_qualname
 
 
 def _in_words(error: Exception) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from lexibot.rules.errors import Flaw
 from lexibot.rules.guard.blocks import BLOCKS
 from lexibot.rules.guard.holdings import OUTSIDE
-from lexibot.rules.guard.hooks import choices_of
+from lexibot.rules.guard.hooks import HOOKS, choices_of
 from lexibot.rules.guard.modules import is_the_users
 from lexibot.rules.guard.syntax import (
     learning_functions,
@@ -20,6 +20,9 @@ from lexibot.rules.guard.syntax import (
     statements,
     variables,
 )
+
+# What the core's classes and the guards declare, and a rule may not
+_RESERVED = {"GAME", "GUARDED", "SCORES_ITSELF", "SCRATCH", "UNSAVED", "VARYING", "core_arrays"}
 
 
 def check_class(rule: Any, tree: ast.Module) -> None:
@@ -40,7 +43,13 @@ def check_class(rule: Any, tree: ast.Module) -> None:
     }
     stored = {n.attr for n in ast.walk(tree) if isinstance(n, ast.Attribute) and _is_stored(n)}
     members = {name: members[name] for name in members.keys() - stored}
+    shape = HOOKS[rule.GAME].shape
+    for name in set(shape) & set(rule.PARAMETERS):
+        raise Flaw(f"{name} is fixed, and cannot be a parameter", about="PARAMETERS")
     for function in learning_functions(tree):
+        for part in running(function):
+            if isinstance(part, ast.Attribute) and _is_stored(part) and part.attr in shape:
+                raise Flaw(f"replaces {part.attr}, which is fixed", part.lineno)
         own = variables(function)
         constants = {name: names[name] for name in names.keys() - own}
         for node, problem in _misuses(function, constants, members):
@@ -56,7 +65,8 @@ def _check_members(cls: type, definition: ast.ClassDef, used: set[str]) -> None:
             inherited = getattr(core, name, None)
             if name in choices and not defined:
                 raise Flaw(f"{name} must be written with def, to be checked", member.lineno)
-            if name != "__init__" and inherited is not None and _is_final(core, name):
+            overrides = name != "__init__" and inherited is not None
+            if name in _RESERVED or (overrides and _is_final(core, name)):
                 raise Flaw(f"{name} is the core's own, and is no hook; rename it", member.lineno)
             if choices and defined:
                 _check_method(cls, name, inherited, used)

@@ -16,6 +16,8 @@ _WHILE_LEARNING |= {"IndexError", "ValueError"}
 _ALLOCATING = {"all", "any", "bytes", "divmod", "enumerate", "list", "reversed", "sorted", "sum"}
 _ALLOCATING |= {"tuple", "zip"}
 
+# A board's other built-ins take no keywords, and its sort by a key is not stable.
+_KEYWORDS = {("enumerate", "start"), ("sort", "reverse"), ("sorted", "reverse")}
 _RESIZING = {name for name in dir(list) if "__" not in name} - {"count", "index"}
 _NOT_ON_BOARDS = {*dir(int), *dir(array)} - {*dir(list)}
 
@@ -90,6 +92,11 @@ def _anywhere(node: ast.AST, foreign: set[str]) -> str | None:
             return f"uses {name}, which a rule cannot use on a board and in the simulator"
         case ast.Compare(_, operators, sides) if any(map(_is_identity, operators, sides)):
             return "compares with `is`, which tells 1 from True in some places only; use =="
+        case ast.Call(ast.Name(name) | ast.Attribute(attr="sort" as name), _, keywords) if (
+            name in foreign - {"max", "min"} or name == "sort"
+        ):
+            odd = [word.arg for word in keywords if (name, word.arg) not in _KEYWORDS]
+            return f"gives {name} its {odd[0]} by name, which differs on a board" if odd else None
         case ast.alias("*"):
             return "imports *, which the checks cannot follow; name what it needs"
         case ast.Import(names):

@@ -63,7 +63,11 @@ def seal_robot(robot: object) -> None:
     """Check that all which a new robot holds can be saved and compiled, and seal it."""
     seal(robot, CONSTANT)
     for owner, name, value in holdings(robot):
+        if isroutine(getattr(type(owner), name, None)):
+            raise Flaw(f"{name} is also the name of a method; give it another", about=name)
         if isinstance(value, int):
+            if not SMALLEST <= value <= LARGEST:
+                raise Flaw(f"{name} overflows 31 bits; keep it within ±{LARGEST:,}", about=name)
             continue
         if not (is_part(value) or (isinstance(value, array) and value.typecode in _BY_TYPECODE)):
             kind = f'array("{value.typecode}")' if isinstance(value, array) else repr(value)

@@ -205,3 +205,9 @@ def multiplied(value: Any) -> Any:
     if isinstance(value, array):
         raise Flaw('repeats an array, which a board cannot; write array("h", [0] * n)')
     return built(value)
+
+
+def stepped(items: Any) -> Any:
+    if not isinstance(items, list | range):
+        raise Flaw("slices with a step, which a board can do only to a list")
+    return items

@@ -76,10 +76,19 @@ class Building(_Rewriter):
 
     def _checked(self, node: Any) -> ast.expr:
         self.generic_visit(node)
-        repeats = isinstance(getattr(node, "op", None), ast.Mult)
+        operator = type(getattr(node, "op", None))
+        if operator in _OWN_FUNCTION:
+            return self._call(_OWN_FUNCTION[operator], node.left, node.right)
+        repeats = operator is ast.Mult
         return self._call(operations.multiplied if repeats else operations.built, node)
 
     _signed = visit_BinOp = visit_Call = _checked  # noqa: N815
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.slice, ast.Slice) and node.slice.step:
+            node.value = self._call(operations.stepped, node.value)
+        return node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
         self.generic_visit(node)
