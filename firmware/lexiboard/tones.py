@@ -23,8 +23,8 @@ _LEVEL_US = const(64)
 _PAUSE_MS = const(25)  # between snatches, while no tone is suspected
 _REST_MS = const(10)  # after a tone: PWM finishes its cycle, and a piezo rings
 
-# In hundredths; in noise, a tone's share is about 12. With these values, one second of white noise in
-# several hundred passes for a tone.
+# In hundredths; in noise, a tone's share is about 12. With these values, one second of white
+# noise in several hundred passes for a tone.
 _PLAIN_SHARE = const(18)  # a greater share adds to a tone's evidence, and a smaller takes away
 _SUSPICION = const(8)
 _PROOF = const(45)

@@ -21,6 +21,32 @@ BYTECODE_ONLY = 6
 BUZZER = 15
 SIGNALS = list(range(8))
 
+# The room has no echo, so the listener plays a tone itself, and turns its microphone down.
+AFTER_A_TONE = """
+import time
+from machine import ADC, Timer
+
+class Fading:
+    adc = ADC(0)
+    def read_u16(self):
+        return self.adc.read_u16() * self.gain >> 10
+
+def after_a_tone(kept):  # percent of the amplitude, every 7 ms
+    tones.microphone = microphone = Fading()
+    microphone.gain = 1024
+    def fade(timer):
+        microphone.gain = microphone.gain * kept // 100
+    tones.wait_ms = 200
+    tones.buzzer.freq(2441)
+    tones.buzzer.duty_u16(32768)
+    time.sleep_ms(2)
+    timer = Timer(period=7, callback=fade)
+    signal = detect()
+    timer.deinit()
+    stop()
+    return signal
+"""
+
 
 class Robot:
     """A board at its prompt, with the example loaded."""
@@ -140,21 +166,10 @@ def test_a_disconnected_microphone_hears_no_tone(room, heard):
     assert None in (heard(signal) for signal in (2, 6))
 
 
-def test_a_fading_echo_is_no_tone(room, speaker, listener):
-    # The listener's own buzzer plays the echo: a narrower pulse is a weaker tone.
-    listener.run(
-        "import time\n"
-        "from machine import Timer\n"
-        "def fade(timer): tones.buzzer.duty_u16(tones.buzzer.duty_u16() * 9 // 10)\n"
-        "def after_a_tone(fading):\n"
-        "    tones.buzzer.freq(2441); tones.buzzer.duty_u16(16000); time.sleep_ms(2)\n"
-        "    timer = Timer(period=7, callback=fade if fading else id)\n"
-        "    signal = detect(); timer.deinit(); stop()\n"
-        "    return signal\n"
-        "tones.wait_ms = 200"
-    )
-    listener.begin("after_a_tone(fading=False), after_a_tone(fading=True), sep=','")
-    assert listener.result() == (2, None)
+def test_a_tone_that_has_begun_is_heard_unless_it_fades_like_an_echo(listener):
+    listener.run(AFTER_A_TONE)
+    listener.begin("[after_a_tone(kept=100), after_a_tone(kept=90)]")
+    assert listener.result() == [2, None]
 
 
 def test_hearing_allocates_nothing_even_as_bytecode(room, listener, heard):
