@@ -10,14 +10,14 @@ from binascii import crc32
 
 from lexicore import TYPE_CHECKING, const
 from lexicore.state import State
+from lexicore.wire import paths
 
 if TYPE_CHECKING:
     from typing import Any
 
     from lexicore.agent import Agent
 
-FORMAT = const(1)
-PATH = "lexibot.tables"
+_FORMAT = const(1)
 
 
 def save(rule: str, agent: "Agent", state: State, names: str = "") -> None:
@@ -27,7 +27,7 @@ def save(rule: str, agent: "Agent", state: State, names: str = "") -> None:
     for cells in state.arrays:
         check = crc32(bytes(cells), check)
     header = {
-        "format": FORMAT,
+        "format": _FORMAT,
         "game": agent.GAME,
         "rule": rule,
         "rule_version": agent.VERSION,
@@ -38,13 +38,13 @@ def save(rule: str, agent: "Agent", state: State, names: str = "") -> None:
         "crc": check,
         "names": names,  # of the meanings, a line each; files of the first release have none
     }
-    draft = PATH + ".new"
+    draft = paths.TABLES + ".new"
     try:
         with open(draft, "wb") as file:
             file.write(json.dumps(header).encode() + b"\n")
             for cells in state.arrays:
                 file.write(bytes(cells))
-        os.rename(draft, PATH)
+        os.rename(draft, paths.TABLES)
     except OSError:
         if draft in os.listdir():
             os.remove(draft)
@@ -64,11 +64,11 @@ def summary() -> "dict[str, Any] | None":
 
 def read() -> "tuple[dict[str, Any], bytes]":
     """The header and the arrays' bytes. Raises OSError or ValueError if there are none to use."""
-    with open(PATH, "rb") as file:
+    with open(paths.TABLES, "rb") as file:
         line, body = file.readline(), file.read()
     try:
         header = json.loads(line)
-        newer, whole = header["format"] > FORMAT, header.get("crc") == crc32(body)
+        newer, whole = header["format"] > _FORMAT, header.get("crc") == crc32(body)
     except (ValueError, KeyError, TypeError):
         newer = whole = False
     if newer or not whole:

@@ -17,6 +17,7 @@ import json, os, vfs
 from lexiboard import language, storage
 from lexicore import rules
 from lexicore.state import State
+from lexicore.wire.paths import TABLES
 
 def trained(seed, rule="oneway.q"):
     agent = rules.find(rule)(8, 8)
@@ -39,10 +40,10 @@ def words(agent):
     return [state.word(i) for i in range(state.words)]
 
 def rewrite(**changes):
-    with open(storage.PATH, "rb") as file:
+    with open(TABLES, "rb") as file:
         header, body = json.loads(file.readline()), file.read()
     header.update(changes)
-    with open(storage.PATH, "wb") as file:
+    with open(TABLES, "wb") as file:
         file.write(json.dumps(header).encode() + b"\\n" + body)
 
 class Flash:
@@ -166,8 +167,8 @@ print(agent.table.cells == saved.table.cells, agent.sender, getattr(agent, "alph
     ("harm", "problem"),
     [
         ("rewrite(format=2)", "saved by a later release"),
-        ("f = open(storage.PATH, 'r+b'); f.seek(-9, 2); f.write(b'x'); f.close()", "damaged"),
-        ("open(storage.PATH, 'w').close()", "damaged"),
+        ("f = open(TABLES, 'r+b'); f.seek(-9, 2); f.write(b'x'); f.close()", "damaged"),
+        ("open(TABLES, 'w').close()", "damaged"),
     ],
 )
 def test_unusable_tables_are_named_and_not_loaded(harm, problem):
