@@ -3,7 +3,7 @@ BIN := .venv/bin
 # More workers than a small machine has cores: many tests wait on ports.
 PYTEST := $(BIN)/pytest -n 4 --dist worksteal
 
-.PHONY: run install test test-slow test-32bit test-pico test-browser test-install fuzz lint flash bench lock
+.PHONY: run install test test-slow test-32bit test-pico test-browser test-install test-oldest fuzz lint flash bench lock
 
 run: install
 	@if $(BIN)/lexibot micropython >/dev/null; then on=micropython; \
@@ -39,6 +39,16 @@ test-browser: install
 # Needs what test-pico needs. PYTHONS="python3.11 python3.13" names the interpreters.
 test-install: install
 	LEXIBOT_UF2="$(abspath $(UF2))" LEXIBOT_PYTHONS="$(or $(PYTHONS),$(PYTHON))" $(PYTEST) -m install
+
+# A few tests of each dependency, on the oldest versions that pyproject.toml allows.
+OLDEST := .venv/oldest
+test-oldest: install
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(OLDEST)
+	$(BIN)/uv pip install --quiet --python $(OLDEST) --resolution lowest-direct \
+		--editable ".[dask,graphs,gym,pandas]"
+	$(BIN)/uv pip install --quiet --python $(OLDEST) --constraint requirements.lock \
+		hypothesis playwright pytest pytest-timeout pytest-xdist
+	$(OLDEST)/bin/pytest -n 2 --dist worksteal -m "not browser and not pico" @tests/oldest.txt
 
 fuzz: install
 	$(BIN)/python -m tools.fuzz -seed=1 -runs=50000 -verbosity=0 -print_final_stats=1

@@ -1,6 +1,5 @@
 """Makes Ctrl-C and SIGTERM end a command at once, whatever it is doing."""
 
-import _thread
 import os
 import signal
 import sys
@@ -10,8 +9,6 @@ from contextlib import contextmanager
 from typing import Any, NoReturn
 
 import click
-
-from lexibot.errors import LexibotError
 
 
 @contextmanager
@@ -30,7 +27,7 @@ def stoppable() -> Iterator[None]:
 
     def on_dropped(dropped: Any) -> None:
         if dropped.exc_type is KeyboardInterrupt:
-            threading.Timer(0.01, _thread.interrupt_main, [signal.SIGTERM]).start()
+            threading.Timer(0.01, os.kill, [os.getpid(), signal.SIGTERM]).start()
         else:
             sys.__unraisablehook__(dropped)
 
@@ -41,7 +38,7 @@ def stoppable() -> Iterator[None]:
     try:
         yield
     except (Exception, KeyboardInterrupt) as error:
-        if signalled and not isinstance(error, click.Abort | LexibotError):
+        if signalled and not isinstance(error, click.Abort):
             raise click.Abort from error
         raise
 

@@ -62,6 +62,8 @@ def _facts(value: Any, seen: set[object]) -> Iterator[object]:
         yield from _facts([field.item for field in value.fields], seen)
     elif isinstance(value, CodeType):
         yield value.co_code, value.co_exceptiontable, value.co_names, value.co_varnames
+        documented = value.co_consts and isinstance(value.co_consts[0], str)
+        yield from _facts((None, *value.co_consts[1:]) if documented else value.co_consts, seen)
     elif inspect.isfunction(value):
         function = inspect.unwrap(value)
         yield function.__module__, function.__qualname__
@@ -79,6 +81,5 @@ def _parts(function: Any) -> list[object]:
     for value in named:
         if inspect.ismodule(value):
             named += [v for n in code.co_names if (v := vars(value).get(n)) not in (None, *named)]
-    constants = [None if value is function.__doc__ else value for value in code.co_consts]
     enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
-    return [code, constants, function.__defaults__, enclosed, named]
+    return [code, function.__defaults__, enclosed, named]
