@@ -5,7 +5,6 @@ import io
 import logging
 import os
 import pkgutil
-import signal
 import sys
 import warnings
 from collections import Counter
@@ -15,6 +14,7 @@ import click
 
 import lexibot
 from lexibot.cli import commands
+from lexibot.cli.interrupts import leave, stoppable
 from lexibot.errors import BadInput, LexibotError
 from lexibot.util.files import noting_inputs
 
@@ -92,10 +92,9 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as on Ctrl-C
     warnings.showwarning = _show_notice
     try:
-        with noting_inputs():
+        with stoppable(), noting_inputs():
             sys.exit(_lexibot(prog_name="lexibot", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
@@ -116,7 +115,7 @@ def _fail(error: BaseException, message: str, status: int) -> NoReturn:
     if os.environ.get("LEXIBOT_TRACEBACK"):
         raise error
     click.echo("\n".join([f"lexibot: {message}", *getattr(error, "__notes__", ())]), err=True)
-    sys.exit(status)
+    leave(status)
 
 
 def _show_notice(message: Warning | str, *where: Any, **more: Any) -> None:
