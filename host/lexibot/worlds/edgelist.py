@@ -3,6 +3,7 @@
 import csv
 import re
 from itertools import product, takewhile
+from typing import NamedTuple
 from unicodedata import normalize
 
 from lexibot.errors import BadInput
@@ -10,80 +11,123 @@ from lexibot.errors import BadInput
 # The names of an edge's ends; i and j might be robots, so they count only beside a third name.
 HEADINGS = "source target,src dst,from to,speaker listener,node1 node2,i j t,i j time,i j weight"
 MISSING = re.compile(r"|[-?.]|N/?A|n/a|NaN|nan|NULL|null|[Nn]one|<NA>|\\N|#N/A|#[A-Z]+[!?]")
-_MEND = "name the columns in a first line, as in `source target weight` or `time source target`"
-_COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z]+[!?][\t,;])|%|//)")  # not a spreadsheet's #REF!
-_COMMENT_OR_DICT = re.compile(r"""("[^"]*")|\s#(\s+[^\d\s].*|\s*)$|[\s,;|]\{('.*)?\}.*""")
-_TUPLE = re.compile(r"(?<![^\s,;|])\([-\d\s,]+\)")  # networkx labels a grid's robots (0, 1)
-# Weights that cannot be robots: fractions after whole numbers, or numbers after names
-_WEIGHTED = re.compile(r"(\d+\n){2}-?\d*[.e][-+e\d]+|([^\d\n].*\n){2}-?[\d.][-+.,e\d]*", re.I)
+_ADD_HEADING = "name the columns first, as in `source target weight` or `time source target`"
+_QUOTED = r'"[^"]*"'
+_REMARK = r"\s#(\s+[^\d\s].*|\s*)$"  # but "Robot #1" and "Robot # 1" are labels
+_ATTRIBUTES = r"[\s,;|]\{('.*)?\}.*"  # as networkx appends them
+_TUPLE = r"(?<![^\s,;|])\([-\d\s,]+\)"  # networkx labels a grid's robots (0, 1)
+
+Edges = list[tuple[str, str]]
 
 
-def parse_edges(text: str, name: str) -> list[tuple[str, str]]:
+class Row(NamedTuple):
+    place: str  # the file, and the line's number
+    text: str
+    cells: list[str]
+    delimiter: str
+
+    def refusal(self, problem: str) -> BadInput:
+        return BadInput(f"{self.place}: {self.text!r:.60} {problem}")
+
+
+def parse_edges(text: str, name: str) -> Edges:
     """Return the two labels of each edge. What could be read in two ways is refused."""
-
-    def refusal(number: int, problem: str) -> BadInput:
-        return BadInput(f"{name}, line {number}: {lines[number]!r:.60} {problem}")
-
-    lines = dict(enumerate(normalize("NFKC", text).split("\n"), 1))
-    comments = {n for n, line in lines.items() if _COMMENT.match(line)}
-    numbers = [n for n, line in lines.items() if n not in comments and line.strip(' \t,;|"')]
-    top = max((n for n in numbers[:9] if _named_columns(_split(lines[n])[0])), default=0)
-    head, likely = _split(lines.get(top, ""))
-    columns, likely = _named_columns(head) or [0, 1], likely.strip(" ")
-    titles = {n for n in numbers[:9] if n < top and likely not in lines[n].rstrip(likely)}
-    rows = {n: _split(lines[n], likely) for n in numbers if n != top and n not in titles}
-    weighted = {(*row[:2],) for row, _ in rows.values() if _WEIGHTED.fullmatch("\n".join(row))}
-    width = len(head) or (3 if len(weighted) == len(rows) else 2)
-    edges = {}
-    for number, (cells, mark) in rows.items():
-        if not mark:
-            raise refusal(number, "has a quote that is not closed; keep each edge on one line")
-        one, other = edges[number] = [cells[at] if at < len(cells) else "" for at in columns]
-        fits = len(cells) == width or (len(cells) < width and mark != " ")
-        if number < top or not fits or re.fullmatch(r"\d+ [\d. ]+", one):
-            mend = "fill every column, quote labels with spaces or commas" if head else _MEND
-            raise refusal(number, f"is no plain edge; {mend}, and start other lines with #")
-        if MISSING.fullmatch(one) or MISSING.fullmatch(other):
-            raise refusal(number, "lacks a robot; fill it in, or start the line with #")
-    robots = {label for edge in edges.values() for label in edge}
-    for number, (_, label) in edges.items():
-        stem, sign, _ = label.partition(" #")
-        if sign and (stem in robots or stem.isdigit()) and '"' not in lines[number]:
-            raise refusal(number, "may end in a comment; quote the label, or drop the comment")
-    for number in sorted(comments):
-        first, *rest = _split(lines[number])[0] or [""]
-        if first in robots or (0 < top < number and first[1:2].isalnum() and robots & {*rest}):
-            raise refusal(number, "may be an edge; quote the label, or start a comment with '# '")
-    found = [(one, other) for one, other in edges.values()]
-    if not head and len(found) > 2 and "{" not in lines[numbers[0]] and _is_preamble(*found):
-        if {label for label in robots if not label.isdigit()} == set(found[0]):
-            return found[1:]  # two words above numbers are a heading
-        raise refusal(numbers[0], f"may be a title or counts; start it with #, or {_MEND}")
-    return found
+    lines = enumerate(normalize("NFKC", text).split("\n"), 1)
+    every = [row for number, line in lines if (row := _row(f"{name}, line {number}", line)).cells]
+    rows = [row for row in every if not _is_comment(row)]
+    if any(map(_named_columns, rows[1:9])):
+        raise rows[0].refusal("stands above a heading; start it with #")
+    headed = any(map(_named_columns, rows[:1]))
+    edges = _below_heading(rows[0], rows[1:]) if headed else _without_heading(rows)
+    robots = {label for edge in edges for label in edge}
+    for position, row in enumerate(every):
+        _check_comment(row, robots, in_table=headed and position > 0)
+    return edges
 
 
-def _split(line: str, likely: str = "") -> tuple[list[str], str]:
-    """Return a line's cells and their delimiter, which is empty if a quote is left open."""
-    line = _TUPLE.sub(r'"\g<0>"', _COMMENT_OR_DICT.sub(r"\1", line))
-    unquoted = re.sub(r'"[^"]*"', "_", line).strip()
-    mark = next((mark for mark in likely + "\t;,|" if mark in unquoted), " ")
-    cells = next(csv.reader([line.rstrip(" \t,;|")], delimiter=mark, skipinitialspace=True))
-    if not likely:
-        cells[2:] = takewhile(lambda cell: not cell.startswith("#"), cells[2:])
-    return [cell.strip() for cell in cells], "" if '"' in unquoted else mark
+def _row(place: str, text: str, delimiters: str = "\t;,|") -> Row:
+    """Split a line at the first of the delimiters that it holds, or else at spaces."""
+    line = re.sub(f"({_QUOTED})|{_REMARK}|{_ATTRIBUTES}", r"\1", text)
+    line = re.sub(_TUPLE, r'"\g<0>"', line)
+    unquoted = re.sub(_QUOTED, "_", line).strip()
+    delimiter = next((mark for mark in delimiters if mark in unquoted), " ")
+    cells = next(csv.reader([line.rstrip(" \t,;|")], delimiter=delimiter, skipinitialspace=True))
+    row = Row(place, text, [cell.strip() for cell in cells] if any(cells) else [], delimiter)
+    if '"' in unquoted and not _is_comment(row):
+        raise row.refusal("has a quote that is not closed; keep each edge on one line")
+    return row
 
 
-def _named_columns(head: list[str]) -> list[int]:
+def _is_comment(row: Row) -> bool:
+    return row.text.lstrip().startswith(("#", "%")) and not MISSING.fullmatch(row.cells[0])
+
+
+def _named_columns(row: Row) -> list[int]:
     """Return where an edge's two ends are, or nothing if the row is no heading."""
-    names = [re.sub(r"[\W_]", "", cell.casefold()) for cell in head]
+    names = [re.sub(r"[\W_]", "", cell.casefold()) for cell in row.cells]
     known = (words for words in map(str.split, HEADINGS.split(",")) if {*words} <= {*names})
     return [names.index(end) for end in next(known, [])[:2]]
 
 
-def _is_preamble(first: tuple[str, str], *rest: tuple[str, str]) -> bool:
+def _below_heading(heading: Row, rows: list[Row]) -> Edges:
+    edges, columns, width = [], _named_columns(heading), len(heading.cells)
+    for row in rows:
+        if row.delimiter != heading.delimiter != " ":  # a semicolon within a note, say
+            row = _row(row.place, row.text, heading.delimiter + row.delimiter)
+        # Between spaces, an empty cell would shift the next one into its place.
+        if len(row.cells) > width or (len(row.cells) < width and row.delimiter == " "):
+            raise row.refusal("does not fit the heading; fill every column, and quote labels")
+        edges.append(_edge(row, columns))
+    return edges
+
+
+def _without_heading(rows: list[Row]) -> Edges:
+    table = [[*row.cells[:2], *takewhile(lambda c: c[:1] != "#", row.cells[2:])] for row in rows]
+    weighted = len({(*cells[:2],) for cells in table if _ends_in_weight(cells)}) == len(table)
+    for row, cells in zip(rows, table, strict=True):
+        two_delimiters = re.fullmatch(r"\d+ [\d. ]+", cells[0])  # as in "0 1 0,5"
+        if (len(cells) > 2 and not weighted) or two_delimiters:
+            raise row.refusal(f"is no plain edge; {_ADD_HEADING}, and start other lines with #")
+    edges = [_edge(row, [0, 1]) for row in rows]
+    if len(edges) > 2 and "{" not in rows[0].text and _is_preamble(edges[0], edges[1:]):
+        if {label for edge in edges for label in edge if not label.isdigit()} == {*edges[0]}:
+            return edges[1:]  # two words above numbers are a heading
+        raise rows[0].refusal(f"may be a title or counts; start it with #, or {_ADD_HEADING}")
+    return edges
+
+
+def _edge(row: Row, columns: list[int]) -> tuple[str, str]:
+    one, other = (row.cells[at] if at < len(row.cells) else "" for at in columns)
+    if MISSING.fullmatch(one) or MISSING.fullmatch(other):
+        raise row.refusal("lacks a robot; fill it in, or start the line with #")
+    return one, other
+
+
+def _ends_in_weight(cells: list[str]) -> bool:
+    """Tell whether a third cell cannot be a robot: it is a fraction, or a number after names."""
+    if len(cells) != 3 or not re.fullmatch(r"-?[\d.][-+.,eE\d]*", cells[2]):
+        return False
+    if cells[0].isdigit() and cells[1].isdigit():
+        return not cells[2].isdigit()
+    return not (cells[0][:1].isdigit() or cells[1][:1].isdigit())
+
+
+def _is_preamble(first: tuple[str, str], rest: Edges) -> bool:
     """Tell whether the first edge shares no robot with the rest, or counts its robots and links."""
     robots = {label for edge in rest for label in edge}
     links = {str(len(rest)), str(len(set(map(frozenset, rest))))}
     sizes = map(str, range(len(robots), 2 * len(robots)))  # some robots may have no link
     counts = {*product(sizes, links), *product(links, [str(len(robots))])}
     return first in counts or robots.isdisjoint(first)
+
+
+def _check_comment(row: Row, robots: set[str], in_table: bool) -> None:
+    """Refuse a comment that may be an edge, and a label that may end in a comment."""
+    first, last = row.cells[0], row.cells[-1]
+    if _is_comment(row):
+        if first in robots or (in_table and first[1:2].isalnum() and robots & {*row.cells}):
+            raise row.refusal("may be an edge; quote the label, or start a comment with '# '")
+    elif " #" in last and last in robots and '"' not in row.text:
+        before = last.partition(" #")[0]
+        if before in robots or before.isdigit():
+            raise row.refusal("may end in a comment; quote the label, or drop the comment")

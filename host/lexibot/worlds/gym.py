@@ -11,6 +11,7 @@ from typing import Any
 
 from lexibot.errors import BadInput, LexibotError, Notice
 from lexibot.util.extras import require
+from lexibot.util.once import once
 from lexibot.worlds.listing import Listing
 from lexibot.worlds.live import Observation
 from lexibot.worlds.objects import checked_size, users_code
@@ -26,6 +27,7 @@ _WATCHING = {"RecordEpisodeStatistics", "RecordVideo", "RenderCollection", "Huma
 _REWARDING = {"RewardWrapper", "NormalizeReward"}
 
 
+@once
 def make_environment(text: str) -> Any:
     """Make an environment from ID,NAME=VALUE,..."""
     name, *pairs = re.split(r",\s*(?=\w+\s*=)", text.rstrip(", "))

@@ -7,6 +7,7 @@ from pathlib import Path
 from lexibot.errors import BadInput
 from lexibot.settings.games import MAX_SIZE
 from lexibot.util.files import read_text
+from lexibot.util.once import once
 from lexibot.worlds.table import TableWorldSpec
 from lexicore.endings import GOAL, LOST
 from lexicore.fixed import ONE
@@ -20,6 +21,7 @@ LEGEND = "S start, G goal, H hole, # wall, . floor"
 _SEPARATED = re.compile(r" *[^ \t,;](( *[\t,;] *| +)[^ \t,;])+")
 
 
+@once
 def read_map(path: Path) -> TableWorldSpec:
     """Read a map, whose states are its cells of floor in reading order."""
     rows = enumerate(_rows(path))

@@ -12,6 +12,7 @@ from typing import Any
 from lexibot.errors import BadInput, LexibotError
 from lexibot.settings.games import MAX_SIZE
 from lexibot.util.files import note_input
+from lexibot.util.once import once
 from lexibot.worlds.live import Observation
 from lexicore.wire import sensing
 
@@ -36,6 +37,7 @@ def _is_library(filename: str) -> bool:
     return filename.startswith(("<frozen", *installed, *ours))
 
 
+@once
 def load_file(path: Path) -> Any:
     """Run the file, and return its `world`. It can import the files beside it."""
     if not path.is_file():

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from lexibot.errors import BadInput
 from lexibot.settings.games import MAX_ROBOTS
+from lexibot.util.once import once
 from lexibot.worlds.edgelist import MISSING
 from lexibot.worlds.graphfile import read_graph
 
@@ -43,7 +44,8 @@ class Network(NamedTuple):
     labels: Sequence[str] = ()  # the robots' names in a file
 
 
-def connect(topology: str | Sequence[Edge], robots: int | None, default: int) -> Network:
+@once
+def connect(topology: str | tuple[Edge, ...], robots: int | None, default: int) -> Network:
     """Build a shape, or read a graph. A graph sets the team's size, which `robots` must match."""
     size = robots or default
     if not isinstance(topology, str):
