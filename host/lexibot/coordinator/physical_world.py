@@ -9,8 +9,8 @@ from lexibot.errors import BadInput
 from lexibot.games.experiment import Experiment
 from lexibot.runlog.rows import FaultKind, OnFault
 from lexibot.runlog.writer import LogWriter
-from lexibot.worlds.live import LiveWorld, Observation, Source
-from lexibot.worlds.outside import SENSORS, OutsideWorld
+from lexibot.worlds.live import Backend, LiveWorld, Observation
+from lexibot.worlds.outside import SENSORS, LiveWorldSpec
 from lexicore.endings import ABANDONED
 from lexicore.games.oneway import OnewayGame
 from lexicore.wire import messages as m
@@ -19,21 +19,23 @@ from lexicore.wire import messages as m
 def reach_world(
     experiment: Experiment, team: SeatedTeam, log: LogWriter, on_fault: OnFault
 ) -> None:
-    """Give the game's world its source, unless it is a table."""
+    """Give the game's world its backend, unless it is a table."""
     world, game = experiment.world, team.game
-    if not isinstance(world, OutsideWorld):
+    if not isinstance(world, LiveWorldSpec):
         return
     assert isinstance(game, OnewayGame) and isinstance(game.world, LiveWorld)  # noqa: PT018
     sender, receiver = team.seats
     if world.origin == SENSORS:
-        source: Source = _Driven(_Sensors(sender, world.states), receiver)
+        backend: Backend = _Driven(_Sensors(sender, world.states), receiver)
     else:
-        source = (
-            _Driven(world.source(), receiver) if world.source().moves_receiver else world.source()
+        backend = (
+            _Driven(world.backend(), receiver)
+            if world.backend().moves_receiver
+            else world.backend()
         )
     # In a world that is not physical, an interrupted trial is played again from its seed.
-    physical = isinstance(source, _Driven) or world.source().physical
-    game.world.source = _Journalled(source, log, on_fault) if physical else source
+    physical = isinstance(backend, _Driven) or world.backend().physical
+    game.world.backend = _Journalled(backend, log, on_fault) if physical else backend
 
 
 class _Sensors:
@@ -62,7 +64,7 @@ class _Sensors:
 class _Driven:
     """The receiver's program makes each move, and then the observer says where it led."""
 
-    def __init__(self, observer: Source, receiver: Seat) -> None:
+    def __init__(self, observer: Backend, receiver: Seat) -> None:
         _require_hook(receiver, "receiver", "perform")
         self._observer = observer
         self._receiver = receiver
@@ -97,8 +99,8 @@ class _Journalled:
     the trial at the last.
     """
 
-    def __init__(self, source: Source, log: LogWriter, on_fault: OnFault) -> None:
-        self._source = source
+    def __init__(self, backend: Backend, log: LogWriter, on_fault: OnFault) -> None:
+        self._backend = backend
         self._log = log
         self._on_fault = on_fault
         noted = log.noted_steps() if log.begun else []
@@ -106,7 +108,7 @@ class _Journalled:
         self._seen: Observation = (0, 0)
 
     def begin(self, seed: int) -> Observation:
-        self._seen = self._to_replay.popleft() if self._to_replay else self._source.begin(seed)
+        self._seen = self._to_replay.popleft() if self._to_replay else self._backend.begin(seed)
         return self._seen
 
     def move(self, action: int) -> Observation:
@@ -117,7 +119,7 @@ class _Journalled:
         if self._to_replay:
             return self._to_replay.popleft()
         self._log.note_step(*self._seen)
-        self._seen = self._source.move(action)
+        self._seen = self._backend.move(action)
         return self._seen
 
 

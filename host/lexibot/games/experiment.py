@@ -17,7 +17,7 @@ from lexibot.rules.parameters import configure
 from lexibot.rules.spec import RuleSpec
 from lexibot.settings.games import MAX_SEED, GameSettings
 from lexibot.util.text import counted, percent
-from lexibot.worlds import OutsideWorld, TableWorldSpec
+from lexibot.worlds import LiveWorldSpec, TableWorldSpec
 from lexibot.worlds.topology import Edge
 from lexicore.channel import Channel
 from lexicore.fixed import NONE
@@ -34,7 +34,7 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     settings: GameSettings
     rule: RuleSpec
     links: list[Edge] | None = None  # None if every robot can talk to every other
-    world: TableWorldSpec | OutsideWorld | None = None
+    world: TableWorldSpec | LiveWorldSpec | None = None
     earlier_tables: list[int] = []
 
     exchange_type: ClassVar[Any]  # a row of the log

@@ -108,7 +108,7 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
     ) -> None:
         assert isinstance(game, OnewayGame)
         if isinstance(game.world, LiveWorld):
-            game.world.source = Playback(_observations(game.world.states, played, logged))
+            game.world.backend = Playback(_observations(game.world.states, played, logged))
 
     def choices(self, best: Choices) -> Choices:
         signals, actions = best

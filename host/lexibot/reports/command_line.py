@@ -8,7 +8,7 @@ from typing import Any
 from lexibot.games.experiment import Experiment
 from lexibot.settings.fields import declarations, spelled
 from lexibot.worlds import SIZED
-from lexibot.worlds.outside import OBJECT, SENSORS, OutsideWorld
+from lexibot.worlds.outside import OBJECT, SENSORS, LiveWorldSpec
 from lexibot.worlds.topology import SHAPES
 
 _ALWAYS_NAMED = ("seed", "rule", "robots", "meanings", "trials")
@@ -36,7 +36,7 @@ def repeat_conditions(experiment: Experiment) -> Iterator[str]:
     """What the command depends on, besides this release of Lexibot."""
     settings, world = experiment.settings, experiment.world
     files = [settings.rule if experiment.rule.source else None, settings.start_from]
-    if isinstance(world, OutsideWorld):
+    if isinstance(world, LiveWorldSpec):
         yield "Its world lies outside Lexibot, and must behave again as it did."
         if world.origin.startswith(OBJECT):
             yield "That was an object in a script: give --world a file that defines it."

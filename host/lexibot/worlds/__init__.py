@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from lexibot.errors import BadInput
 from lexibot.settings.games import Oneway
-from lexibot.worlds.gym import GymSource
+from lexibot.worlds.gym import GymBackend
 from lexibot.worlds.maps import read_map
-from lexibot.worlds.outside import GYM, OBJECT, SENSORS, OutsideWorld, open_source
+from lexibot.worlds.outside import GYM, OBJECT, SENSORS, LiveWorldSpec, open_backend
 from lexibot.worlds.table import TableWorldSpec
 from lexicore.games.world import chain, lewis
 
 __all__ = [
     "SIZED",
-    "OutsideWorld",
+    "LiveWorldSpec",
     "TableWorldSpec",
     "check_simulable",
     "reattach",
@@ -24,7 +24,7 @@ __all__ = [
 
 SIZED = {"chain": chain, "lewis": lewis}  # the built-in worlds, which `states` sizes
 
-WorldSpec = TableWorldSpec | OutsideWorld
+WorldSpec = TableWorldSpec | LiveWorldSpec
 
 
 def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, WorldSpec]:
@@ -38,7 +38,7 @@ def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, WorldSpec
     if name == SENSORS:
         if not (settings.states and settings.actions):
             raise BadInput("with --world sensors, say how many --states and --actions there are")
-        return settings, OutsideWorld(name, settings.states, settings.actions)
+        return settings, LiveWorldSpec(name, settings.states, settings.actions)
     if settings.states:
         raise BadInput(
             f"the world {name} has its own states; that setting is for chain, lewis and sensors"
@@ -57,31 +57,33 @@ def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, WorldSpec
 
 
 def _describe_outside(settings: Oneway, origin: str, given: Any) -> tuple[Oneway, WorldSpec]:
-    source, odds = open_source(given), None
-    if isinstance(source, GymSource):
-        if source.max_steps:
-            settings = replace(settings, max_steps=min(settings.max_steps, source.max_steps))
-        if table := source.table():
+    backend, odds = open_backend(given), None
+    if isinstance(backend, GymBackend):
+        if backend.max_steps:
+            settings = replace(settings, max_steps=min(settings.max_steps, backend.max_steps))
+        if table := backend.table():
             table.check_solvable(settings.world)
             return settings, table
-        odds = source.odds(settings.max_steps)
-    world = OutsideWorld(origin, source.states, source.actions, odds)
-    world.attach(source)
+        odds = backend.odds(settings.max_steps)
+    world = LiveWorldSpec(origin, backend.states, backend.actions, odds)
+    world.attach(backend)
     return settings, world
 
 
 def reattach(world: WorldSpec | None, given: Any) -> None:
     """Give a resumed run its object again, its file at another path, or its study's world."""
-    if isinstance(world, OutsideWorld) and world.origin != SENSORS:
+    if isinstance(world, LiveWorldSpec) and world.origin != SENSORS:
         if given is not None:
-            world.attach(given.source() if isinstance(given, OutsideWorld) else open_source(given))
+            world.attach(
+                given.backend() if isinstance(given, LiveWorldSpec) else open_backend(given)
+            )
     elif isinstance(given, str | Path):
         raise BadInput("this run's log holds all of its world, so world cannot be given")
 
 
 def check_simulable(world: WorldSpec | None) -> None:
     """Refuse a live world, which the simulator cannot play."""
-    if isinstance(world, OutsideWorld):
+    if isinstance(world, LiveWorldSpec):
         reason = (
             "only the robots' sensors know where a move leads"
             if world.origin == SENSORS

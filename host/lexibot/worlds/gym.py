@@ -62,7 +62,7 @@ def _value(text: str) -> Any:
     return text
 
 
-class GymSource:
+class GymBackend:
     """Makes the moves in an environment."""
 
     moves_receiver = False

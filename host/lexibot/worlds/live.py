@@ -18,7 +18,7 @@ SCORING_VERSION = 2  # of `solved` and efficiency in a live world
 Observation = tuple[int, int]  # a state or an ending, and the reward for getting there
 
 
-class Source(Protocol):
+class Backend(Protocol):
     """Makes a live world's moves, and reports where they lead."""
 
     def begin(self, seed: int) -> Observation:
@@ -41,18 +41,18 @@ class Playback:
 
 
 class LiveWorld:
-    """Plays trials through a source, and scores the greedy policies after each.
+    """Plays trials through a backend, and scores the greedy policies after each.
 
     The score is exact if the odds of the moves are known, until a move belies them. Otherwise it
     rests on evidence. Either way it uses only what a log holds, so that `verify` can repeat it.
     """
 
-    UNSAVED = ("source", "_exact", "_steps", "_unrecorded")
+    UNSAVED = ("backend", "_exact", "_steps", "_unrecorded")
 
     def __init__(self, states: int, actions: int, odds: Odds | None = None) -> None:
         self.states = states
         self.actions = actions
-        self.source: Source = Playback()  # whoever plays the game sets it
+        self.backend: Backend = Playback()  # whoever plays the game sets it
         self.generator = Generator()
         self.state = 0
         self.reward = 0
@@ -70,7 +70,7 @@ class LiveWorld:
     def begin(self) -> int:
         self._steps.clear()
         self._unrecorded = None
-        self.state, _ = self.source.begin(self.generator.wide_below(2**30))
+        self.state, _ = self.backend.begin(self.generator.wide_below(2**30))
         if self.state < 0:
             raise LexibotError(
                 "a trial began at the goal or in a hole; return the receiver to a start first"
@@ -82,7 +82,7 @@ class LiveWorld:
         self._record_last_move()
         self._unrecorded = self.state, action
         self._steps.add(self._unrecorded)
-        self.state, self.reward = self.source.move(action)
+        self.state, self.reward = self.backend.move(action)
         if self.state in (GOAL, LOST):
             self._record_last_move()
         return self.state

@@ -61,7 +61,7 @@ def checked_size(size: Any, what: str) -> int:
     return int(size)
 
 
-class ObjectSource:
+class ObjectBackend:
     """An object with `states`, `actions`, `reset()` and `step(action)`."""
 
     def __init__(self, world: Any) -> None:

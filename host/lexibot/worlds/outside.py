@@ -8,20 +8,20 @@ import msgspec
 
 from lexibot.errors import BadInput
 from lexibot.util import trust
-from lexibot.worlds.gym import GymSource, make_environment
+from lexibot.worlds.gym import GymBackend, make_environment
 from lexibot.worlds.live import LiveWorld
-from lexibot.worlds.objects import ObjectSource, load_file
+from lexibot.worlds.objects import ObjectBackend, load_file
 from lexibot.worlds.odds import Odds
 
 SENSORS = "sensors"
 GYM = "gym:"
 OBJECT = "object:"
 
-HostSource = GymSource | ObjectSource
+HostBackend = GymBackend | ObjectBackend
 
 
-class OutsideWorld(msgspec.Struct, frozen=True, tag="outside", dict=True):
-    """A live world as the log keeps it. Only `source` runs a user's code."""
+class LiveWorldSpec(msgspec.Struct, frozen=True, tag="outside", dict=True):
+    """A live world as the log keeps it. Only `backend` runs a user's code."""
 
     origin: str  # "sensors", gym:ID, object:CLASS, or a file's whole path
     states: int
@@ -31,27 +31,27 @@ class OutsideWorld(msgspec.Struct, frozen=True, tag="outside", dict=True):
     def build(self) -> LiveWorld:
         return LiveWorld(self.states, self.actions, self.odds)
 
-    def source(self) -> HostSource:
+    def backend(self) -> HostBackend:
         """Open the world once, however many runs use it: it may hold a camera."""
         if "opened" not in vars(self):
             if not self.origin.startswith(OBJECT):
                 remedy = f"if you trust it, add --world {shlex.quote(self.origin)}"
                 trust.require(f"world {self.origin}", "this run's world is code", remedy)
-            self.attach(open_source(self.origin))
-        opened: HostSource = vars(self)["opened"]
+            self.attach(open_backend(self.origin))
+        opened: HostBackend = vars(self)["opened"]
         return opened
 
-    def attach(self, source: HostSource) -> None:
-        """Use this source. It is kept beside the fields, so it is neither stored nor compared."""
-        if (source.states, source.actions) != (self.states, self.actions):
+    def attach(self, backend: HostBackend) -> None:
+        """Use this backend. It is kept beside the fields, so it is neither stored nor compared."""
+        if (backend.states, backend.actions) != (self.states, self.actions):
             raise BadInput(
                 f"the run began with {self.states} states and {self.actions} actions, and the"
-                f" world now has {source.states} and {source.actions}"
+                f" world now has {backend.states} and {backend.actions}"
             )
-        vars(self)["opened"] = source
+        vars(self)["opened"] = backend
 
 
-def open_source(world: Any) -> HostSource:
+def open_backend(world: Any) -> HostBackend:
     """Open a user's object, or the environment or file that a text names."""
     if isinstance(world, str | Path):
         name = str(world)
@@ -63,4 +63,4 @@ def open_source(world: Any) -> HostSource:
         is_gym = name.startswith(GYM)
         world = make_environment(name.removeprefix(GYM)) if is_gym else load_file(Path(name))
         trust.remember(f"world {name if is_gym else Path(name).absolute()}")
-    return GymSource(world) if hasattr(world, "unwrapped") else ObjectSource(world)
+    return GymBackend(world) if hasattr(world, "unwrapped") else ObjectBackend(world)

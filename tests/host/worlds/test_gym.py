@@ -8,7 +8,7 @@ from gymnasium.wrappers import RecordEpisodeStatistics, TransformAction, Transfo
 
 import lexibot
 from lexibot.inputs.prepare import prepare
-from lexibot.worlds import OutsideWorld, TableWorldSpec
+from lexibot.worlds import LiveWorldSpec, TableWorldSpec
 from lexicore.endings import GOAL, LOST
 from lexicore.fixed import ONE
 from support.worlds import endings, fault_kinds, rows_of, written
@@ -51,7 +51,7 @@ def test_a_hole_ends_the_trial_with_a_target_of_zero():
 
 def test_the_table_plays_as_the_environment_itself_does():
     wrapped = TransformReward(lake(max_episode_steps=7), lambda reward: reward)
-    assert isinstance(world_of(wrapped), OutsideWorld)
+    assert isinstance(world_of(wrapped), LiveWorldSpec)
     live = lexibot.run("oneway", world=wrapped, trials=100)
     table = lexibot.run("oneway", world=f"{LAKE},max_episode_steps=7", trials=100)
     assert (live.digest, live.extras) == (table.digest, table.extras)
@@ -73,8 +73,8 @@ def test_transitions_are_not_believed_once_something_alters_them():
             return super().step(0)
 
     mirrored = TransformAction(lake(), lambda action: 3 - action, None)
-    assert isinstance(world_of(mirrored), OutsideWorld)
-    assert isinstance(world_of(Windy(is_slippery=False)), OutsideWorld)
+    assert isinstance(world_of(mirrored), LiveWorldSpec)
+    assert isinstance(world_of(Windy(is_slippery=False)), LiveWorldSpec)
 
 
 def test_in_a_world_of_costs_they_are_scaled_and_the_goal_pays():
