@@ -70,3 +70,6 @@ from .sweeps.sweep import sweep as sweep
 from .util.micropython import find_micropython as find_micropython
 
 __version__: str
+from .coordinator.calibration import Calibration as Calibration
+from .coordinator.calibration import calibrate as calibrate
+from .games.lexicon import SensedExchange as SensedExchange

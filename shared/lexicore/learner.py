@@ -1,13 +1,7 @@
-"""One robot in the `oneway` game, and a trial between two of them."""
+"""One robot in the `oneway` game."""
 
-from lexicore import TYPE_CHECKING
 from lexicore.agent import Agent
-from lexicore.endings import CAPPED
 from lexicore.fixed import NONE, ONE
-
-if TYPE_CHECKING:
-    from lexicore.channel import Channel
-    from lexicore.games.roles import Stepper, TrialLog, World
 
 
 class Learner(Agent):
@@ -73,33 +67,3 @@ class Learner(Agent):
         self.choice = NONE
         self.trials += 1
         self.trial_ended()
-
-
-def trial(
-    sender: "Stepper",
-    receiver: "Stepper",
-    world: "World",
-    channel: "Channel",
-    log: "TrialLog",
-    max_steps: int,
-) -> int:
-    """The sender guides the receiver. Returns an ending or, at the cap, the state reached."""
-    state = world.begin()
-    reward = 0
-    for _ in range(max_steps):
-        signal = sender.step(state, reward)
-        heard = channel.carry(signal)
-        action = receiver.step(heard, reward)
-        following = world.move(action)
-        reward = world.reward
-        log.exchange(state, signal, heard, action, reward)
-        state = following
-        if state < 0:
-            if state <= CAPPED:
-                break
-            sender.finish(reward)
-            receiver.finish(reward)
-            return state
-    sender.give_up()
-    receiver.give_up()
-    return state

@@ -13,7 +13,8 @@ from lexibot.boards.build import NATIVE, VIPER, compiled
 from lexibot.boards.firmware import firmware_sources
 from lexibot.inputs.prepare import prepare
 from lexicore.games.oneway import OnewayGame
-from lexicore.learner import Learner, trial
+from lexicore.games.trial import trial
+from lexicore.learner import Learner
 from tools import pico
 from tools.pico import EmulatedPico
 

@@ -4,7 +4,7 @@ from time import ticks_diff, ticks_ms
 
 from lexiboard.radio.retry import Retry
 from lexicore import TYPE_CHECKING, const
-from lexicore.player import act
+from lexicore.act import act
 from lexicore.radio import messages as r
 from lexicore.radio.station import FRAME, HERE
 from lexicore.wire import messages as m
@@ -50,7 +50,7 @@ class Visitor:
         try:
             self.join()
             listener = RemotePlayer(self.ask, self.board.agent.meanings)
-            act(self.board.agent, listener, self, self)  # type: ignore[arg-type]
+            act(self.board.agent, listener, self, self)
             listener.check()
             visit.progress = r.PLAYED
         except _Ended as ending:

@@ -45,6 +45,8 @@ class Dashboard:
         self._recent.append(exchange)
 
     def add_fault(self, fault: Fault) -> None:
+        if fault.kind == FaultKind.PRINT:
+            return
         if fault.kind == FaultKind.FOUND:
             self._lost.discard(fault.robot)
             return

@@ -57,7 +57,9 @@ class LiveView(View):
             super().faulted(fault)
             if self._dashboard:
                 self._dashboard.add_fault(fault)
-                self._draw(self._dashboard, now=fault.kind != FaultKind.RETRY)
+                self._draw(
+                    self._dashboard, now=fault.kind not in (FaultKind.RETRY, FaultKind.PRINT)
+                )
 
     def round_ended(self, played: Round) -> None:
         if self._dashboard:

@@ -17,6 +17,7 @@ _METAVARS = {
     **dict.fromkeys(("rule", "topology", "world"), "NAME|FILE"),
     **dict.fromkeys(("port", "gateway"), "PORT"),
     "address": "HOST[:PORT]",
+    "noise": "X|FILE",
     "program": "FILE",
     "start_from": "LOG",
 }
@@ -42,19 +43,22 @@ class _Option(click.Option):
             case inspect.LiteralType():
                 style = {"metavar": "|".join(map(str, kind.values))}
             case inspect.VarTupleType():
-                style = {"multiple": True, "metavar": _METAVARS.get(field.name, "NAME")}
+                style = {"multiple": True, "metavar": "NAME"}
             case inspect.StrType():
-                style = {"metavar": _METAVARS.get(field.name, "NAME")}
+                style = {"metavar": "NAME"}
             case inspect.DictType():
                 style = {"multiple": True, "metavar": "NAME=N", "callback": _pairs}
             case inspect.IntType() | inspect.FloatType():
                 style = {"metavar": "N" if isinstance(kind, inspect.IntType) else "X"}
-                details.insert(0, field.allowed.partition("number ")[2].removeprefix("from "))
+                limits = field.allowed.partition("number ")[2].removeprefix("from ")
+                details.insert(0, limits.partition(", or ")[0])
         about = (
             f"{field.description} ({'; '.join(details)})." if details else f"{field.description}."
         )
         if not isinstance(kind, inspect.BoolType):
             style["type"] = Typed
+        if field.name in _METAVARS:
+            style["metavar"] = _METAVARS[field.name]
         hidden = field.name == "meaning_names"  # --meanings takes them
         super().__init__([flag], default=None, help=about, hidden=hidden, **style)
 
@@ -83,9 +87,12 @@ def _adding(
 ) -> Callable[[click.Command], click.Command]:
     def add(command: click.Command) -> click.Command:
         for section, struct in sections.items():
-            taken = {option.name for option in command.params}
-            fields = [field for field in declarations(struct).values() if field.name not in taken]
-            command.params += [_Option(field, section) for field in fields]
+            for field in declarations(struct).values():
+                earlier = next((p for p in command.params if p.name == field.name), None)
+                if earlier is None:
+                    command.params.append(_Option(field, section))
+                elif isinstance(earlier, _Option) and earlier.section in GAMES:
+                    earlier.help = f"{earlier.help} In {section}: {field.description}."
         return command
 
     return add

@@ -44,7 +44,9 @@ class View(Watcher):
         self.first_run = False
 
     def faulted(self, fault: Fault) -> None:
-        if fault.kind != FaultKind.RETRY:
+        if fault.kind == FaultKind.PRINT:
+            self.say(f"{fault.robot}: {fault.detail}")
+        elif fault.kind != FaultKind.RETRY:
             self.say(f"{fault.robot} {fault.kind}: {fault.detail}".lstrip())
 
     def finished(self, outcome: Outcome) -> None:
@@ -94,3 +96,16 @@ class PlainView(View):
             + (f" ({word.speakers}/{speakers})" if speakers > 1 else "")
             for name, word in zip(experiment.meaning_names(), words, strict=True)
         ]
+
+
+class CalibrationView(View):
+    """Faults and prints as they come, and a count every few seconds."""
+
+    def __init__(self) -> None:
+        super().__init__(slow=False, step=False)
+        self._shown = time.monotonic()
+
+    def progress(self, done: int, total: int) -> None:
+        if time.monotonic() - self._shown >= 5 * PLAIN_SECONDS:
+            self._shown = time.monotonic()
+            self.say(f"{done:,} of {total:,} signals")

@@ -15,7 +15,7 @@ from lexibot.coordinator.watcher import Scene, Watcher
 from lexibot.errors import BadInput, LexibotError
 from lexibot.games.experiment import Experiment
 from lexibot.measures.outcome import Outcome, outcome_of
-from lexibot.runlog.rows import Fault, FaultKind, Member
+from lexibot.runlog.rows import Fault, FaultKind
 from lexibot.runlog.writer import LogWriter
 from lexibot.settings.where import Where
 
@@ -60,13 +60,13 @@ class _Conductor:
                 game,
                 bench,
                 self.where.wait,
-                log.add_exchanges,
-                self.watcher.exchanged,
                 self.on_fault,
+                self.watcher.exchanged,
+                log.add_exchanges,
             )
-            on_exit.callback(team.stop)
+            on_exit.callback(team.close)
             on_exit.callback(self.watcher.stopped)  # first: it may be holding up an act
-            members = team.together(_introduce, team.seats)
+            members = team.introduce()
             reach_world(experiment, team, log, self.on_fault)
             if log.begun:
                 self.on_fault("", FaultKind.RESUMED, f"after {game.rounds} rounds")
@@ -80,7 +80,7 @@ class _Conductor:
                 log.add_round(played, latencies, list(self.take_faults()), game)
                 self.watcher.round_ended(played)
             tables = team.together(Seat.read_table, team.seats)
-            team.together(Seat.save, team.seats)
+            team.save()
             outcome = outcome_of(game, experiment.measures, tables)
             log.finish(outcome, tables, list(self.take_faults()))
         self.watcher.finished(outcome)
@@ -100,8 +100,3 @@ class _Conductor:
         if self.log.begun and self.faults:
             with suppress(LexibotError):
                 self.log.add_faults(list(self.take_faults()))
-
-
-def _introduce(seat: Seat) -> Member:
-    about = seat.describe()
-    return Member(seat.name, seat.connection.link.address, about)

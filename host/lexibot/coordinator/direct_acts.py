@@ -8,13 +8,13 @@ from struct import pack
 from typing import NamedTuple
 
 from lexibot.benches import OnAir
-from lexibot.coordinator.seat import Seat
+from lexibot.coordinator.seat import Seat, foresee_act
 from lexibot.errors import LexibotError
 from lexibot.links.connection import RobotFailed
 from lexibot.runlog.rows import FaultKind
+from lexicore.act import act
 from lexicore.channel import Channel
 from lexicore.games.roles import ActLog
-from lexicore.player import act
 from lexicore.radio import messages as r
 from lexicore.wire.messages import EXPLAIN
 
@@ -39,6 +39,7 @@ class DirectActs:
 
     def __call__(self, speaking: int, listening: int, channel: Channel, log: ActLog) -> None:
         speaker, listener = self._seats[speaking], self._seats[listening]
+        foresee_act(speaker, listener, channel)
         report = self._play(speaker, listener, channel)
         if report.retries and not listener.program.seconds:  # a slow hook is no fault of the link
             speaker.fault(

@@ -1,19 +1,17 @@
 """Connects a run to a world outside Lexibot, in which a move is never made twice."""
 
 from collections import deque
-from struct import unpack
 
 from lexibot.coordinator.seat import Seat
-from lexibot.coordinator.team import SeatedTeam
-from lexibot.errors import BadInput
+from lexibot.coordinator.team import SeatedTeam, prepare_trial
 from lexibot.games.experiment import Experiment
+from lexibot.links import program
 from lexibot.runlog.rows import FaultKind, OnFault
 from lexibot.runlog.writer import LogWriter
 from lexibot.worlds.live import Backend, LiveWorld, Observation
 from lexibot.worlds.outside import SENSORS, LiveWorldSpec
 from lexicore.endings import ABANDONED
 from lexicore.games.oneway import OnewayGame
-from lexicore.wire import messages as m
 
 
 def reach_world(
@@ -35,42 +33,42 @@ def reach_world(
         )
     # In a world that is not physical, an interrupted trial is played again from its seed.
     physical = isinstance(backend, _Driven) or world.backend().physical
-    game.world.backend = _Journalled(backend, log, on_fault) if physical else backend
+    game.world.backend = (
+        _Journalled(backend, log, on_fault, not experiment.physical_signals)
+        if physical
+        else backend
+    )
 
 
 class _Sensors:
     """The world as the sender's program reports it. Looking twice does no harm."""
 
     def __init__(self, sender: Seat, states: int) -> None:
-        _require_hook(sender, "sender", "sense")
+        sender.program.require(sender.name, "sense", "be this world's sender")
         self._sender = sender
         self._states = states
 
     def begin(self, seed: int) -> Observation:
-        _prepare_trial(self._sender)
+        prepare_trial(self._sender)
         return self._sense()
 
     def move(self, action: int) -> Observation:
         return self._sense()
 
     def _sense(self) -> Observation:
-        seat = self._sender
-        state, reward = unpack(
-            "<2h", seat.persist(lambda: seat.connection.ask(m.SENSE, bytes((self._states,))))
-        )
-        return state, reward
+        return self._sender.call_hook(program.sense_state, self._states)
 
 
 class _Driven:
     """The receiver's program makes each move, and then the observer says where it led."""
 
     def __init__(self, observer: Backend, receiver: Seat) -> None:
-        _require_hook(receiver, "receiver", "perform")
+        receiver.program.require(receiver.name, "perform", "be this world's receiver")
         self._observer = observer
         self._receiver = receiver
 
     def begin(self, seed: int) -> Observation:
-        _prepare_trial(self._receiver)
+        prepare_trial(self._receiver)
         return self._observer.begin(seed)
 
     def move(self, action: int) -> Observation:
@@ -83,10 +81,11 @@ class _Driven:
             if asked:
                 return False
             asked = True
-            seat.connection.ask(m.PERFORM, bytes((action,)))
+            program.perform(seat.connection, action)
             return True
 
         if seat.persist(perform):
+            seat.pass_on_prints()
             return self._observer.move(action)
         seat.fault(FaultKind.ABANDONED, f"it may or may not have performed action {action}")
         return ABANDONED, 0
@@ -99,11 +98,15 @@ class _Journalled:
     the trial at the last.
     """
 
-    def __init__(self, backend: Backend, log: LogWriter, on_fault: OnFault) -> None:
+    def __init__(
+        self, backend: Backend, log: LogWriter, on_fault: OnFault, repeatable: bool
+    ) -> None:
         self._backend = backend
         self._log = log
         self._on_fault = on_fault
         noted = log.noted_steps() if log.begun else []
+        if not repeatable:  # other signals would be heard, and so other actions chosen
+            del noted[1:]
         self._to_replay = deque([*noted, (ABANDONED, 0)] if noted else [])
         self._seen: Observation = (0, 0)
 
@@ -121,17 +124,3 @@ class _Journalled:
         self._log.note_step(*self._seen)
         self._seen = self._backend.move(action)
         return self._seen
-
-
-def _prepare_trial(seat: Seat) -> None:
-    if "start_trial" in seat.program.hooks:
-        seat.persist(lambda: seat.connection.ask(m.START_TRIAL))
-
-
-def _require_hook(seat: Seat, role: str, hook: str) -> None:
-    if hook not in seat.program.hooks:
-        cause = seat.program.problem or f"it has no program that defines {hook}()"
-        raise BadInput(
-            f"the robot {seat.name} cannot be this world's {role}: {cause}; install a program with"
-            " `lexibot flash --program FILE`, or try one with --on micropython --program FILE"
-        )

@@ -156,7 +156,7 @@ def reopened(
 def _reaches(where: Where) -> list[str]:
     """The options that make a bench run a file, open a device or call an address."""
     named = [
-        ("program", where.program and str(Path(where.program).absolute())),
+        *(("program", str(Path(file).absolute())) for file in where.programs),
         ("gateway", where.gateway),
         *(("port", port) for port in where.port),
         *(("address", address) for address in where.address),

@@ -15,11 +15,12 @@ from lexibot.errors import LexibotError
 from lexibot.links import Link, LinkLost
 from lexibot.links.connection import Cancelled, Connection, OutOfStep, RobotFailed
 from lexibot.links.discovery import Program
+from lexibot.links.program import save_tables, take_prints
 from lexibot.rules.errors import BadRule
 from lexibot.runlog.rows import FaultKind, Latency, OnFault
+from lexicore.act import act
 from lexicore.agent import Agent
 from lexicore.channel import Channel
-from lexicore.player import act
 from lexicore.wire import messages as m
 from lexicore.wire.robot import Robot
 
@@ -104,12 +105,12 @@ class Seat:
         state = b"".join(self.ask(m.READ, pack("<H", offset)) for offset in offsets)
         return state[: 2 * len(self.twin.agent.table.cells)]
 
-    def save(self) -> None:
+    def save(self, meaning_names: tuple[str, ...]) -> None:
         """Have the robot keep its tables. If it cannot, the run is none the worse."""
 
         def attempt() -> None:
             try:
-                self.connection.ask(m.SAVE)
+                save_tables(self.connection, meaning_names)
             except RobotFailed as error:
                 self.fault(
                     FaultKind.UNSAVED,
@@ -120,6 +121,20 @@ class Seat:
 
     def fault(self, kind: FaultKind, detail: str) -> None:
         self._on_fault(self.name, kind, detail)
+
+    def call_hook(self, request: Callable[..., _Result], *arguments: int) -> _Result:
+        """Make one of the requests of `links.program`, and pass on what the hook prints."""
+        result = self.persist(lambda: request(self.connection, *arguments))
+        self.pass_on_prints()
+        return result
+
+    def pass_on_prints(self) -> None:
+        """Report what the robot's program has printed."""
+        self.persist(self._report_prints)
+
+    def _report_prints(self) -> None:
+        for line in take_prints(self.connection) if self.program.loaded else ():
+            self.fault(FaultKind.PRINT, line)
 
     def persist(self, request: Callable[[], _Result]) -> _Result:
         """Make a request, finding and restoring the robot as often as it takes."""
@@ -145,6 +160,8 @@ class Seat:
                 self.fault(FaultKind.LOST, f"{error}; waiting up to {self._wait:g} s for it")
                 self._reconnect(deadline)
             except RobotFailed as error:
+                with suppress(LinkLost, OutOfStep, RobotFailed):  # they may say why
+                    self._report_prints()
                 self.fault(FaultKind.FAILURE, str(error))
                 raise LexibotError(self._explain(error)) from None
             self._in_step = False

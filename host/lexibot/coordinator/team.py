@@ -7,13 +7,26 @@ from typing import Any
 
 from lexibot.benches import Bench, OnAir
 from lexibot.coordinator.direct_acts import DirectActs
+from lexibot.coordinator.medium import AudibleMedium, PhysicalMedium
 from lexibot.coordinator.seat import Seat
 from lexibot.games.experiment import Experiment
 from lexibot.games.rounds import Checkable, Exchange, PlayAct, Team
-from lexibot.runlog.rows import OnFault
-from lexicore.games.roles import Ask, Playable, Talker
+from lexibot.links import program
+from lexibot.runlog.rows import Member, OnFault
+from lexibot.util.threads import at_once
+from lexicore.channel import Channel
+from lexicore.games.roles import Ask, Medium, Playable, Talker
 
 WAKE_SECONDS = 0.2  # an untimed wait can sleep through Ctrl-C
+
+
+def _ignore(exchanges: object) -> None:
+    pass
+
+
+def prepare_trial(seat: Seat) -> None:
+    if "start_trial" in seat.program.hooks:
+        seat.call_hook(program.start_trial)
 
 
 class SeatedTeam(Team):
@@ -25,29 +38,67 @@ class SeatedTeam(Team):
         game: Playable,
         bench: Bench,
         wait_seconds: float,
-        keep: Callable[[Sequence[Exchange]], None],
-        on_exchange: Callable[[Exchange], None],
         on_fault: OnFault,
+        on_exchange: Callable[[Exchange], None] = _ignore,
+        keep: Callable[[Sequence[Exchange]], None] = _ignore,
     ) -> None:
         super().__init__(game, keep)
-        self._bench = bench
+        self.experiment = experiment
         self._on_exchange = on_exchange
         self._cancelled = threading.Event()
+        self._released = False
         rule = experiment.rule.wire_name
         self.seats = [
             Seat(reached, agent, rule, bench, wait_seconds, on_fault, self._cancelled)
             for reached, agent in zip(bench.connect(experiment), game.agents(), strict=True)
         ]
         self._pool = ThreadPoolExecutor(len(self.seats)) if bench.concurrent else None
+        self._direct = None
+        if isinstance(bench, OnAir) and experiment.robots_can_play_directly:
+            self._direct = DirectActs(self.seats, bench)
+
+    def introduce(self) -> list[Member]:
+        """Ask each robot about itself, and refuse one whose program cannot serve this run."""
+        abouts = self.together(Seat.describe, self.seats)
+        for place, seat in enumerate(self.seats):
+            for hook, purpose in self.experiment.needed_hooks(place):
+                seat.program.require(seat.name, hook, purpose)
+        # Two signals in one room would drown each other, and an object is shown to one pair.
+        self.one_act_at_a_time = any(
+            "emit" in seat.program.hooks or any(self.experiment.needed_hooks(place))
+            for place, seat in enumerate(self.seats)
+        )
+        return [
+            Member(seat.name, seat.connection.link.address, about)
+            for seat, about in zip(self.seats, abouts, strict=True)
+        ]
+
+    def enrol(self) -> None:
+        """Bring in step each robot whose place the game has given to a new one."""
+        game = self.game
+        changed = [p for p, seat in enumerate(self.seats) if seat.stream != game.streams[p]]
+        self.together(lambda p: self.seats[p].enrol(game.seed, game.streams[p]), changed)
 
     def players(self, stand_in: Callable[[Ask], Checkable]) -> Sequence[Any]:
         self.enrol()
         return [stand_in(seat.ask) for seat in self.seats]
 
     def act_player(self, talkers: Sequence[Talker]) -> PlayAct:
-        if isinstance(self._bench, OnAir):
-            return DirectActs(self.seats, self._bench)
-        return super().act_player(talkers)
+        return self._direct or super().act_player(talkers)
+
+    def medium(self, channel: Channel, speaker: int, listener: int) -> Medium:
+        if self.experiment.physical_signals:
+            return PhysicalMedium(channel, self.seats[speaker], self.seats[listener])
+        if "emit" in self.seats[speaker].program.hooks:
+            return AudibleMedium(channel, self.seats[speaker])
+        return channel
+
+    def sense(self, speaker: int, listener: int) -> tuple[int, int]:
+        pair = self.seats[speaker], self.seats[listener]
+        self.together(prepare_trial, pair)
+        meanings = self.experiment.shapes[0][0]
+        spoken, sensed = (seat.call_hook(program.sense_meaning, meanings) for seat in pair)
+        return spoken, sensed
 
     def together(self, work: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
         """Do the work on every item at once. The first failure stops the rest."""
@@ -67,15 +118,31 @@ class SeatedTeam(Team):
 
     def check(self, players: Sequence[Checkable]) -> None:
         self.together(lambda player: player.check(), players)
+        self.together(Seat.pass_on_prints, self._programmed())
 
-    def enrol(self) -> None:
-        """Bring in step each robot whose place the game has given to a new one."""
-        game = self.game
-        changed = [p for p, seat in enumerate(self.seats) if seat.stream != game.streams[p]]
-        self.together(lambda p: self.seats[p].enrol(game.seed, game.streams[p]), changed)
+    def save(self) -> None:
+        """End the run: each robot keeps its tables, and goes back to its own program."""
+        names = getattr(self.experiment.settings, "meaning_names", ())
+        self.together(lambda seat: seat.save(names), self.seats)
+        self._released = True
+        self.together(Seat.pass_on_prints, self._programmed())
 
-    def stop(self) -> None:
-        """End all work in progress. The links stay open, for the bench's next run."""
+    def release(self) -> None:
+        """Like `save`, but the robots keep the tables that they had."""
+        self._stop_robots(release=True)
+
+    def close(self) -> None:
+        """End all work in progress, and leave every robot still. The links stay open."""
         self._cancelled.set()
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
+        if not self._released:
+            self._stop_robots(release=False)
+
+    def _programmed(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.program.hooks]
+
+    def _stop_robots(self, *, release: bool) -> None:
+        links = [seat.connection.link for seat in self._programmed()]
+        at_once(lambda link: program.stop_robot(link, release=release), links)
+        self._released = True

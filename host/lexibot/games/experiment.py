@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from lexibot.errors import BadInput, Notice
-from lexibot.games.rounds import Exchange, Round, Team
+from lexibot.games.rounds import Exchange, Round, Team, logged
 from lexibot.measures.language import Choices, row_choices
 from lexibot.measures.measure import EFFICIENCY, EXCHANGES, ROUNDS, SOLVED_AT, Measure
 from lexibot.measures.outcome import Outcome
@@ -17,10 +17,12 @@ from lexibot.rules.parameters import configure
 from lexibot.rules.spec import RuleSpec
 from lexibot.settings.games import MAX_SEED, GameSettings
 from lexibot.util.text import counted, percent
-from lexibot.worlds import LiveWorldSpec, TableWorldSpec
+from lexibot.worlds import LiveWorldSpec, TableWorldSpec, check_simulable
+from lexibot.worlds.confusions import read_confusions
 from lexibot.worlds.topology import Edge
 from lexicore.channel import Channel
 from lexicore.fixed import NONE
+from lexicore.games.confusions import ConfusingChannel
 from lexicore.games.roles import Playable
 
 
@@ -36,8 +38,8 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     links: list[Edge] | None = None  # None if every robot can talk to every other
     world: TableWorldSpec | LiveWorldSpec | None = None
     earlier_tables: list[int] = []
+    confusions: list[int] = []  # from a file given as `noise`: see `ConfusingChannel`
 
-    exchange_type: ClassVar[Any]  # a row of the log
     measures: ClassVar[tuple[Measure, ...]] = (EXCHANGES, SOLVED_AT, ROUNDS, EFFICIENCY)
     round_noun: ClassVar[str] = "round"
     meaning_noun: ClassVar[str] = "meaning"  # what a signal stands for
@@ -57,6 +59,11 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     @property
     def shapes(self) -> list[tuple[int, int]]:
         """The rows and columns of each robot's table."""
+        raise NotImplementedError
+
+    @property
+    def exchange_type(self) -> Any:
+        """The named tuple that is a row of the log."""
         raise NotImplementedError
 
     def new_game(self, agents: list[Any]) -> Playable:
@@ -112,8 +119,31 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
         """What to bear in mind, given a run's measures or the statistics of many."""
         return []
 
-    def take_world_from(self, game: Playable, played: Round, logged: Iterator[Exchange]) -> None:
+    def needed_hooks(self, place: int) -> Iterator[tuple[str, str]]:
+        """Each hook that this robot's program must define, and what for."""
+        if self.physical_signals and place < self.speakers:
+            yield "emit", "make physical signals"
+        if self.physical_signals and (self.speakers > 1 or place > 0):
+            yield "detect", "hear physical signals"
+
+    @property
+    def robots_can_play_directly(self) -> bool:
+        """Whether two robots on a radio know enough to play an act with no host between them."""
+        return not (self.physical_signals or self.confusions)
+
+    def check_simulable(self) -> None:
+        """Refuse an experiment in which the real world takes part."""
+        check_simulable(self.world)
+        if self.physical_signals:
+            raise BadInput(
+                "physical signals cannot be simulated; measure the room with `lexibot calibrate`,"
+                " and give its file as --noise in place of --medium"
+            )
+
+    def take_world_from(self, team: Team, played: Round, rows: Iterator[Exchange]) -> None:
         """Let a logged round stand in for what lay outside Lexibot, so that it can be replayed."""
+        if self.physical_signals:
+            team.heard = logged(rows, "heard", range(NONE, self.shapes[0][1]))
 
     # The same for all games
 
@@ -145,8 +175,15 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
         game.earlier_tables = array("h", self.earlier_tables)
         return game
 
+    @property
+    def physical_signals(self) -> bool:
+        return self.settings.medium == "physical"
+
     def channel(self, *, pointing: bool = False) -> Channel:
-        return Channel(self.shapes[0][1], round(self.settings.noise * 65536), int(pointing))
+        signals, noise = self.shapes[0][1], self.settings.noise
+        if isinstance(noise, str):
+            return ConfusingChannel(signals, self.confusions, int(pointing))
+        return Channel(signals, round(noise * 65536), int(pointing))
 
     def seeds(self, runs: int) -> range:
         """The seeds of so many runs: run k has seed S + k."""
@@ -168,6 +205,17 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
         }
 
 
+def settle_signals(settings: GameSettings, default: int) -> tuple[int, list[int]]:
+    """How many signals there are, and their confusions if `noise` names a file."""
+    if settings.noise and settings.medium == "physical":
+        raise BadInput(
+            "--noise stands in for a real room, so it does not go with --medium physical"
+        )
+    if isinstance(settings.noise, str):
+        return read_confusions(settings.noise, settings.signals, default)
+    return settings.signals or default, []
+
+
 def warn_unsolvable(reason: str) -> None:
     warnings.warn(f"{reason}, so this cannot be solved", Notice, stacklevel=2)
 
@@ -177,4 +225,6 @@ def chosen(noun: str, choice: int) -> str:
 
 
 def as_heard(signal: int, heard: int) -> str:
-    return f"signal {signal}" + (f" (heard as {heard})" if heard != signal else "")
+    if heard == signal:
+        return f"signal {signal}"
+    return f"signal {signal} ({'missed' if heard == NONE else f'heard as {heard}'})"

@@ -1,14 +1,16 @@
 """The game `lexicon`: a team agrees on a vocabulary."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from itertools import tee
 from math import ceil
 from typing import Any, ClassVar, NamedTuple, Self
 
 from msgspec.structs import replace
 
 from lexibot.errors import BadInput
-from lexibot.games.experiment import Experiment, as_heard, chosen, warn_unsolvable
-from lexibot.games.rounds import Recorder, Round, Team, closed_round
+from lexibot.games.experiment import Experiment, as_heard, chosen, settle_signals, warn_unsolvable
+from lexibot.games.rounds import Recorder, Round, Team, closed_round, logged
 from lexibot.measures.language import Choices, Word, dictionary
 from lexibot.measures.measure import EFFICIENCY, EXCHANGES, ROUNDS, SOLVED_AT, Measure
 from lexibot.measures.outcome import Outcome
@@ -16,10 +18,11 @@ from lexibot.rules.spec import RuleSpec
 from lexibot.settings.games import MAX_ROUNDS, MAX_SIZE, Lexicon
 from lexibot.util.text import counted, percent, some
 from lexibot.worlds import topology
-from lexicore.channel import Channel
+from lexicore.act import deliver
 from lexicore.fixed import NONE
 from lexicore.games.lexicon import LexiconGame
 from lexicore.games.schedule import Schedule, round_robin
+from lexicore.generator import Generator
 from lexicore.player import Player
 from lexicore.rules.lexicon import naming
 from lexicore.wire.remote import RemotePlayer
@@ -35,16 +38,31 @@ class LexiconExchange(NamedTuple):
     listener: int
     meaning: int
     signal: int
-    heard: int  # differs from `signal` only under noise
+    heard: int  # the signal that arrived; -1 if it was missed
     guess: int  # -1 if the listener made none
     time: float  # Unix time at the end of the exchange
     latency: float  # seconds that it took
 
 
+class SensedExchange(NamedTuple):
+    """An exchange about an object, in which `meaning` is what the speaker sensed."""
+
+    round: int
+    act: int
+    speaker: int
+    listener: int
+    meaning: int
+    signal: int
+    heard: int
+    guess: int
+    sensed: int  # by the listener, whose guess is right if it is this
+    time: float
+    latency: float
+
+
 class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
     settings: Lexicon
 
-    exchange_type: ClassVar[Any] = LexiconExchange
     measures: ClassVar[tuple[Measure, ...]] = (
         EXCHANGES,
         SOLVED_AT._replace(version=2),
@@ -68,18 +86,54 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
             raise BadInput(f"{meanings} meanings have {len(settings.meaning_names)} names")
         if settings.committed >= robots:
             raise BadInput(f"with {robots} robots, committed must be 0 to {robots - 1}")
-        signals = settings.signals or (meanings if meanings > 1 else MAX_SIZE)
+        signals, confusions = settle_signals(settings, meanings if meanings > 1 else MAX_SIZE)
         if signals < meanings:
             warn_unsolvable(f"{signals} signals cannot tell {meanings} meanings apart")
         max_rounds = settings.max_rounds or _default_cap(settings, robots, links)
         if max_rounds < (fewest := settings.patience * (1 + settings.newcomers)):
             warn_unsolvable(f"this needs {fewest:,} rounds or more, and the cap is {max_rounds:,}")
-        return cls(replace(settings, signals=signals, max_rounds=max_rounds), rule, links)
+        return cls(
+            replace(settings, signals=signals, max_rounds=max_rounds),
+            rule,
+            links,
+            confusions=confusions,
+        )
 
     @property
     def shapes(self) -> list[tuple[int, int]]:
         settings = self.settings
         return [(settings.meanings, settings.signals or 0)] * (settings.robots or 0)
+
+    @property
+    def exchange_type(self) -> Any:
+        return SensedExchange if self.settings.world else LexiconExchange
+
+    @property
+    def target_column(self) -> str:
+        """The column of an exchange that a right guess equals."""
+        return "sensed" if self.settings.world else "meaning"
+
+    @property
+    def robots_can_play_directly(self) -> bool:
+        return super().robots_can_play_directly and not self.settings.world
+
+    def needed_hooks(self, place: int) -> Iterator[tuple[str, str]]:
+        yield from super().needed_hooks(place)
+        if self.settings.world:
+            yield "sense", "sense meanings"
+
+    def check_simulable(self) -> None:
+        super().check_simulable()
+        if self.settings.world:
+            raise BadInput("meanings from sensors cannot be simulated; leave out --world")
+
+    def take_world_from(self, team: Team, played: Round, rows: Iterator[Any]) -> None:
+        if self.settings.world:
+            *sensed, rows = tee(rows, 3) if self.physical_signals else (*tee(rows), iter(()))
+            meanings = range(self.settings.meanings)
+            columns = map(logged, sensed, ("meaning", "sensed"), (meanings, meanings))
+            team.sensed = zip(*columns, strict=True)
+        super().take_world_from(team, played, rows)
 
     def new_game(self, agents: list[Player]) -> LexiconGame:
         settings = self.settings
@@ -103,18 +157,27 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
         players = team.players(lambda ask: RemotePlayer(ask, self.settings.meanings))
         play_act = team.act_player(players)
 
-        def play(k: int) -> list[LexiconExchange]:
-            channel = Channel(game.channel.signals, game.channel.noise, game.channel.pointing)
+        def play(k: int) -> list[Any]:
+            channel = copy(game.channel)
+            channel.generator = Generator()
             channel.tune(schedule.noise_seed, k)
             speaker, listener = schedule.speakers[k], schedule.listeners[k]
             recorder = _ActRecorder(team, (game.rounds, k, speaker, listener))
-            play_act(speaker, listener, channel, recorder)
+            if self.settings.world:
+                medium = team.medium(channel, speaker, listener)
+                for _ in range(self.settings.meanings):
+                    recorder.sensed = meaning, target = team.sense(speaker, listener)
+                    signal = players[speaker].say(meaning)
+                    deliver(players[speaker], players[listener], signal, target, medium, recorder)
+            else:
+                play_act(speaker, listener, channel, recorder)
             return recorder.rows
 
-        for acts in independent_acts(schedule):
+        singly = (range(k, k + 1) for k in range(schedule.acts))
+        for acts in singly if team.one_act_at_a_time else independent_acts(schedule):
             rows = [row for rows in team.together(play, acts) for row in rows]
             for row in rows:
-                game.exchange(row.meaning, row.signal, row.heard, row.guess)
+                game.exchange(getattr(row, self.target_column), row.signal, row.heard, row.guess)
             team.keep(rows)
         team.check(players)
         game.close_round()
@@ -125,7 +188,7 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
         return list(self.settings.meaning_names) or super().meaning_names(short=short)
 
     def succeeded(self, exchange: LexiconExchange) -> bool:
-        return exchange.guess == exchange.meaning
+        return bool(exchange.guess == getattr(exchange, self.target_column))
 
     def narrate(self, exchange: LexiconExchange, robots: Sequence[str]) -> str:
         meanings = self.meaning_names()
@@ -150,7 +213,9 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
         if not outcome.solved:
             return f"{sentences[0]} The run stopped at the cap of {rounds} (--max-rounds)."
         if outcome.solved_at == 0:
-            clear = " whose signal arrived unchanged" if settings.noise else ""
+            clear = (
+                " whose signal arrived unchanged" if settings.noise or self.physical_signals else ""
+            )
             sentences = [f"Solved, with no failed exchange{clear}."]
         sentences.append(
             f"The run stopped after {rounds}, the last {settings.patience:,} at 100% efficiency."
@@ -214,6 +279,11 @@ class _ActRecorder(Recorder):
     def __init__(self, team: Team, cast: tuple[int, int, int, int]) -> None:
         super().__init__(team)
         self._cast = cast  # round, act, speaker, listener
+        self.sensed: tuple[int, int] | None = None  # by the speaker and the listener
 
     def exchange(self, meaning: int, signal: int, heard: int, guess: int) -> None:
-        self.record(LexiconExchange, *self._cast, meaning, signal, heard, guess)
+        if self.sensed:
+            spoken, target = self.sensed
+            self.record(SensedExchange, *self._cast, spoken, signal, heard, guess, target)
+        else:
+            self.record(LexiconExchange, *self._cast, meaning, signal, heard, guess)

@@ -1,12 +1,13 @@
 """The game `oneway`: a sighted sender guides a blind receiver."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import tee
 from typing import Any, ClassVar, NamedTuple, Self
 
 from msgspec.structs import replace
 
 from lexibot.errors import BadInput, Mismatch
-from lexibot.games.experiment import Experiment, as_heard, chosen, warn_unsolvable
+from lexibot.games.experiment import Experiment, as_heard, chosen, settle_signals, warn_unsolvable
 from lexibot.games.rounds import Recorder, Round, Team, closed_round
 from lexibot.measures.language import Choices
 from lexibot.measures.measure import Measure
@@ -19,8 +20,8 @@ from lexibot.worlds.live import LiveWorld, Observation, Playback
 from lexicore.endings import ABANDONED, CAPPED, GOAL, LOST
 from lexicore.fixed import NONE, ONE
 from lexicore.games.oneway import OnewayGame
-from lexicore.games.roles import Playable
-from lexicore.learner import Learner, trial
+from lexicore.games.trial import trial
+from lexicore.learner import Learner
 from lexicore.rules.oneway import q
 from lexicore.wire.remote import RemoteLearner
 
@@ -33,8 +34,8 @@ class OnewayExchange(NamedTuple):
     step: int
     state: int
     signal: int
-    heard: int
-    action: int
+    heard: int  # -1 if the signal was missed
+    action: int  # then -1 too: the receiver stays where it is
     reward: int  # 1.0 = 32767
     time: float
     latency: float
@@ -43,7 +44,6 @@ class OnewayExchange(NamedTuple):
 class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
     settings: Oneway
 
-    exchange_type: ClassVar[Any] = OnewayExchange
     measures: ClassVar[tuple[Measure, ...]] = (
         *Experiment.measures,
         Measure("goals", "Goals reached"),
@@ -58,12 +58,12 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
     @classmethod
     def of(cls, settings: Oneway, rule: RuleSpec, world: Any, present: int) -> Self:
         settings, world = settle_world(settings, world)
-        signals = settings.signals or max(2, world.states)
+        signals, confusions = settle_signals(settings, max(2, world.states))
         if settings.world in SIZED and signals < world.states:
             warn_unsolvable(f"{signals} signals cannot tell {world.states} states apart")
         if issubclass(rule.load(), q.Rule) and isinstance(world, TableWorldSpec):
             _check_resolution(settings, max(world.build().distances))
-        return cls(replace(settings, signals=signals), rule, world=world)
+        return cls(replace(settings, signals=signals), rule, world=world, confusions=confusions)
 
     @property
     def shapes(self) -> list[tuple[int, int]]:
@@ -83,6 +83,10 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
     def ties_count(self) -> bool:
         return not isinstance(self.world, TableWorldSpec) or self.world.ties
 
+    @property
+    def exchange_type(self) -> Any:
+        return OnewayExchange
+
     def new_game(self, agents: list[Learner]) -> OnewayGame:
         assert self.world
         sender, receiver = agents
@@ -96,29 +100,30 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
         assert isinstance(game, OnewayGame)
         sender, receiver = players = team.players(RemoteLearner)
         recorder = _TrialRecorder(team, game)
-        ending = trial(sender, receiver, game.world, game.channel, recorder, game.max_steps)
+        medium = team.medium(game.channel, 0, 1)
+        ending = trial(sender, receiver, game.world, medium, recorder, game.max_steps)
         team.keep(recorder.rows)
         team.check(players)
         game.close_round(ending)
         how = ENDINGS.get(ending, ENDINGS[CAPPED])
         return closed_round(game, recorder.steps, int(ending == GOAL), how)
 
-    def take_world_from(
-        self, game: Playable, played: Round, logged: Iterator[OnewayExchange]
-    ) -> None:
-        assert isinstance(game, OnewayGame)
-        if isinstance(game.world, LiveWorld):
-            game.world.backend = Playback(_observations(game.world.states, played, logged))
+    def take_world_from(self, team: Team, played: Round, rows: Iterator[OnewayExchange]) -> None:
+        assert isinstance(team.game, OnewayGame)
+        if isinstance(world := team.game.world, LiveWorld):
+            steps, rows = tee(rows) if self.physical_signals else (rows, rows)
+            world.backend = Playback(_observations(world.states, played, steps))
+        super().take_world_from(team, played, rows)
 
     def choices(self, best: Choices) -> Choices:
         signals, actions = best
         return [signals, [NONE if signal == NONE else actions[signal] for signal in signals]]
 
     def narrate(self, exchange: OnewayExchange, robots: Sequence[str]) -> str:
+        done = "waits" if exchange.action == NONE else f"takes action {exchange.action}"
         return (
             f"{robots[0]} sends {as_heard(exchange.signal, exchange.heard)} in state"
-            f" {exchange.state}; {robots[1]} takes action {exchange.action}:"
-            f" reward {exchange.reward / ONE:.3g}"
+            f" {exchange.state}; {robots[1]} {done}: reward {exchange.reward / ONE:.3g}"
         )
 
     def entries(self, choices: Choices, robots: Sequence[str]) -> list[str]:
@@ -161,12 +166,13 @@ def _observations(
     states: int, played: Round, steps: Iterator[OnewayExchange]
 ) -> Iterator[Observation]:
     """What the world reported in a logged trial."""
-    reward, taken = 0, 0
+    reward, taken, moved = 0, 0, True
     for step in steps:
         if step.state not in range(states) or step.reward not in range(-ONE, ONE + 1):
             break
-        yield step.state, reward
-        reward, taken = step.reward, taken + 1
+        if moved:
+            yield step.state, reward
+        reward, taken, moved = step.reward, taken + 1, step.action != NONE
     if taken == played.exchanges > 0:
         yield from ((code, reward) for code, name in ENDINGS.items() if name == played.ending)
     raise Mismatch(f"holds a trial that no world can give: {played.round}")

@@ -1,12 +1,13 @@
 """What a game needs to play one round and record it, whoever the robots are."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from lexibot.errors import Mismatch
+from lexicore.act import act
 from lexicore.channel import Channel
-from lexicore.games.roles import ActLog, Ask, Playable, Talker
-from lexicore.player import act
+from lexicore.games.roles import ActLog, Ask, Medium, Playable, Talker
 
 Exchange = Any  # a game's own named tuple, which ends with its `time` and `latency`
 PlayAct = Callable[[int, int, Channel, ActLog], None]  # given the speaker's and listener's places
@@ -14,7 +15,7 @@ PlayAct = Callable[[int, int, Channel, ActLog], None]  # given the speaker's and
 # How the columns of any game's exchanges are read, by their names
 ROBOT_COLUMNS = ("speaker", "listener")  # a robot's place
 FIXED_POINT_COLUMNS = ("reward",)
-OPTIONAL_COLUMNS = ("guess",)  # may be NONE
+OPTIONAL_COLUMNS = ("heard", "guess", "action")  # may be NONE
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -50,13 +51,28 @@ class Team:
         """`keep` gets all exchanges in their order, a part of a round at a time."""
         self.game = game
         self.keep = keep
+        self.one_act_at_a_time = False
+        # In a replay, what the log says that the robots really heard and sensed
+        self.heard: Iterator[int] | None = None
+        self.sensed: Iterator[tuple[int, int]] = iter(())
 
     def players(self, stand_in: Callable[[Ask], Checkable]) -> Sequence[Any]:
         """The robot at each place, for the round that has just opened."""
         return self.game.agents()
 
     def act_player(self, talkers: Sequence[Talker]) -> PlayAct:
-        return lambda speaker, listener, *rest: act(talkers[speaker], talkers[listener], *rest)
+        def play(speaker: int, listener: int, channel: Channel, log: ActLog) -> None:
+            act(talkers[speaker], talkers[listener], self.medium(channel, speaker, listener), log)
+
+        return play
+
+    def medium(self, channel: Channel, speaker: int, listener: int) -> Medium:
+        """What carries signals from the one robot to the other."""
+        return channel if self.heard is None else _LoggedMedium(self.heard, channel.pointing)
+
+    def sense(self, speaker: int, listener: int) -> tuple[int, int]:
+        """Wait for the next object; return the meaning that each of the two senses in it."""
+        return next(self.sensed)
 
     def together(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
         """Like `map`, for work on different robots, which may be done at the same time."""
@@ -67,6 +83,24 @@ class Team:
 
     def check(self, players: Sequence[Any]) -> None:
         """Called before the round counts, to compare each robot with its twin."""
+
+
+class _LoggedMedium:
+    def __init__(self, heard: Iterator[int], pointing: int) -> None:
+        self._heard = heard
+        self.pointing = pointing
+
+    def carry(self, signal: int) -> int:
+        return next(self._heard)
+
+
+def logged(rows: Iterable[Exchange], column: str, allowed: range) -> Iterator[int]:
+    """What the real world contributed to a logged round, as far as it is possible."""
+    for row in rows:
+        if getattr(row, column) not in allowed:
+            break
+        yield getattr(row, column)
+    raise Mismatch(f"lacks a possible value of {column} for an exchange")
 
 
 class Recorder:

@@ -24,7 +24,7 @@ MAX_RUNS = 10_000_000
 
 _COMMAND_OPTIONS = {*declarations(Where), "jobs", "log", "out", "scheduler", "store"}
 _PLAIN_VALUE = re.compile(r"-?\d+(\.\d+)?|true|false", re.IGNORECASE)
-_FILE_OR_BUILT_IN = ("rule", "topology", "world")
+_FILE_OR_BUILT_IN = ("rule", "topology", "world", "noise")
 
 
 class _Header(Struct):

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from lexibot.errors import BadInput
-from lexibot.settings.fields import Declared, Typed, declarations, plain, spelled, unknown
+from lexibot.settings.fields import Declared, declarations, plain, spelled, unknown
 from lexibot.settings.games import GAMES, GameSettings
 from lexibot.worlds.topology import pairs_of
 
@@ -30,10 +30,8 @@ def declared(game: str, name: str) -> Declared:
     raise unknown(f"a setting of {game}", name, map(spelled, fields))
 
 
-def checked_values(game: str, values: Mapping[str, Any], *, typed: bool = False) -> dict[str, Any]:
+def checked_values(game: str, values: Mapping[str, Any]) -> dict[str, Any]:
     """The values that are given, each of the right type and within its range."""
-    if typed:
-        values = {k: Typed(v) if isinstance(v, str) else v for k, v in values.items()}
     given = {
         declared(game, name).name: value for name, value in values.items() if value is not None
     }

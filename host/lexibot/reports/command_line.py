@@ -36,14 +36,17 @@ def repeat_conditions(experiment: Experiment) -> Iterator[str]:
     """What the command depends on, besides this release of Lexibot."""
     settings, world = experiment.settings, experiment.world
     files = [settings.rule if experiment.rule.source else None, settings.start_from]
+    files += [settings.noise] if isinstance(settings.noise, str) else []
     if isinstance(world, LiveWorldSpec):
         yield "Its world lies outside Lexibot, and must behave again as it did."
         if world.origin.startswith(OBJECT):
             yield "That was an object in a script: give --world a file that defines it."
         elif world.origin == SENSORS:
             yield "Add the options that name the robots with the sensors."
-    elif (name := getattr(settings, "world", None)) not in (None, *SIZED):
+    elif (name := getattr(settings, "world", None)) not in (None, SENSORS, *SIZED):
         yield f"It needs the world {name} as it was."
+    if any(experiment.needed_hooks(0)):
+        yield "Add the options that name real robots. What they hear and sense will not repeat."
     yield from (f"It needs the file {name} as it was." for name in files if name)
 
 

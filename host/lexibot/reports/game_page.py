@@ -15,7 +15,6 @@ class GamePage:
 
     template = "run.html"
     success_label = "rounds that succeeded"
-    exchange_succeeded = ""  # as SQL, if success is counted by exchanges and not by rounds
     dictionary_title = "The commonest signal for each meaning"
 
     def __init__(self, log: RunLog, snapshots: Sequence[Snapshot]) -> None:
@@ -24,6 +23,10 @@ class GamePage:
         self.robots = [member.name for member in log.robots]
         self.snapshots = snapshots
         self.last = snapshots[-1]
+
+    def exchange_succeeded(self) -> str:
+        """The test as SQL, if success is counted by exchanges and not by rounds."""
+        return ""
 
     def chance_level(self) -> float | None:
         """The efficiency of robots that choose at random, where that is known."""

@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import NDArray
 
 from lexibot.games.experiment import Experiment
 from lexibot.measures.language import dictionary
@@ -86,6 +87,25 @@ def tables(experiment: Experiment, snapshot: Snapshot, robots: Sequence[str]) ->
             label_axis(axes.yaxis, experiment.meaning_names(), most=8)
         bare(axes)
     figure.colorbar(image, ax=figure.axes, label="entry")
+    return figure
+
+
+def hearing(counts: NDArray[np.int64]) -> Figure:
+    """What was heard for each signal that was sent. The last column counts those missed."""
+    figure = Figure(figsize=(HALF_PAGE[0], 3.4))
+    axes = figure.subplots()
+    shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
+    image = axes.imshow(shares, "Blues", vmin=0, vmax=1, aspect="auto")
+    for sent, heard in np.argwhere(counts) if len(counts) <= MOST_TABLES else ():
+        ink = "white" if shares[sent, heard] > 0.6 else INK
+        axes.text(heard, sent, f"{counts[sent, heard]:,}", color=ink, ha="center", va="center")
+    axes.set(title="What was heard for what", xlabel="signal heard", ylabel="signal sent")
+    names = [str(signal) for signal in range(len(counts))]
+    places = range(0, len(names), -(-len(names) // MOST_TABLES))
+    axes.set_xticks([*places, len(names)], [*(names[place] for place in places), "none"])
+    label_axis(axes.yaxis, names)
+    bare(axes)
+    figure.colorbar(image, label="share of the signal's sendings", format=PercentFormatter(1))
     return figure
 
 

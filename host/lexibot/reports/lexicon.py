@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
-from lexibot.games.lexicon import dissent
+from lexibot.games.lexicon import LexiconExperiment, dissent
 from lexibot.measures.language import column_choices, dictionary, examiner_of
 from lexibot.reports.curves import Curves, Timeline
 from lexibot.reports.figures import ALARM, LINE
@@ -23,7 +23,10 @@ from lexibot.runlog.reader import RunLog
 class LexiconPage(GamePage):
     template = "lexicon.html"
     success_label = "exchanges understood"
-    exchange_succeeded = "guess = meaning"
+
+    def exchange_succeeded(self) -> str:
+        assert isinstance(self.experiment, LexiconExperiment)
+        return f"guess = {self.experiment.target_column}"
 
     def chance_level(self) -> float | None:
         meanings = self.experiment.shapes[0][0]

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from lexibot.games.experiment import Experiment
 from lexibot.measures.measure import EFFICIENCY
@@ -67,20 +68,33 @@ def report_run(log: str | Path, out: str | Path | None, figures: str | Path | No
 
 def _figures(page: GamePage, timeline: Timeline) -> Iterator[tuple[str, Figure]]:
     experiment, rounds = page.experiment, page.last.rounds
-    curves = read_curves(page.log, timeline, page.exchange_succeeded) if rounds else None
+    curves = read_curves(page.log, timeline, page.exchange_succeeded()) if rounds else None
     yield "dictionary", language_figures.forming(experiment, page.snapshots, page.dictionary_title)
     yield from page.figures(timeline, curves)
     if curves:
+        if experiment.settings.noise or experiment.physical_signals:
+            yield "heard", language_figures.hearing(_confusions(page.log))
         faults = _fault_rounds(page.log, rounds)
         yield "learning", time_figures.learning(page, timeline, curves)
         yield "information", time_figures.information(experiment, timeline, page.snapshots)
         yield "latency", time_figures.latency(experiment, timeline, curves, faults)
 
 
+def _confusions(log: RunLog) -> NDArray[np.int64]:
+    """How often each signal was heard as each, and in the last column how often it was missed."""
+    signals = log.experiment.shapes[0][1]
+    counts = np.zeros((signals, signals + 1), np.int64)
+    query = "SELECT signal, heard, count(*) FROM exchanges GROUP BY signal, heard"
+    for signal, heard, count in log.database.execute(query):
+        counts[signal, heard] = count
+    return counts
+
+
 def _fault_rounds(log: RunLog, rounds: int) -> list[int]:
     """Thinned to what a figure can show. Faults after the last round count with it."""
-    query = "SELECT min(round) FROM faults GROUP BY round * ? / ?"
-    return [min(first, rounds - 1) for (first,) in log.database.execute(query, (POINTS, rounds))]
+    query = "SELECT min(round) FROM faults WHERE kind != ? GROUP BY round * ? / ?"
+    firsts = log.database.execute(query, (FaultKind.PRINT, POINTS, rounds))
+    return [min(first, rounds - 1) for (first,) in firsts]
 
 
 def _standing(log: RunLog, last: Snapshot) -> dict[str, Any]:

@@ -19,6 +19,7 @@ class FaultKind(StrEnum):
     UNSAVED = auto()  # its tables are not in its flash
     ABANDONED = auto()  # a trial in a physical world
     RESUMED = auto()
+    PRINT = auto()  # no fault: a line that the robot's program printed
 
 
 class Fault(NamedTuple):

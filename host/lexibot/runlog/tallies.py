@@ -35,9 +35,9 @@ def over_stretches(log: RunLog, table: str, sums: str, edges: Sequence[int]) -> 
 def count_faults(log: RunLog) -> list[FaultCount]:
     """By robot and kind, without the recoveries. Retries, which cost only time, come last."""
     query = """SELECT robot, kind, count(*), detail FROM faults
-        WHERE kind NOT IN (?, ?)
+        WHERE kind NOT IN (?, ?, ?)
         GROUP BY robot, kind ORDER BY kind = ?, min(rowid)"""
-    kinds = FaultKind.FOUND, FaultKind.RESUMED, FaultKind.RETRY
+    kinds = FaultKind.FOUND, FaultKind.RESUMED, FaultKind.PRINT, FaultKind.RETRY
     return [FaultCount(*row) for row in log.database.execute(query, kinds)]
 
 

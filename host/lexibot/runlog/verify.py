@@ -51,7 +51,7 @@ def _replay(log: RunLog) -> Verified:
     tables = [agent.table.cells for agent in game.agents()]
     for found in log.rounds():
         _compare("its length", "one more round", "the end" if game.over() else "one more round")
-        experiment.take_world_from(game, found, islice(for_the_world, max(0, found.exchanges)))
+        experiment.take_world_from(team, found, islice(for_the_world, max(0, found.exchanges)))
         played = experiment.play_round(team)
         _compare(f"round {played.round}", found[:-1], played[:-1])
         _compare(f"the tables of round {played.round}", log.cells_after(game.rounds), tables)

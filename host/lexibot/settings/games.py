@@ -44,7 +44,15 @@ class GameSettings(Struct, frozen=True, kw_only=True, tag_field="game"):
     rule: Annotated[str, about("A built-in rule, or your own: FILE.py")] = "exclusive"
     parameters: Annotated[dict[str, int], about("NAME=VALUE for a rule's own PARAMETERS")] = {}
     signals: Annotated[Size | None, about("Signals; by default one a meaning or state")] = None
-    noise: Annotated[Share, about("The chance that a signal arrives as another")] = 0.0
+    noise: Annotated[
+        Share | Annotated[str, Meta(pattern=r"(?i)\.(csv|tsv|txt)$")],
+        Meta(extra={"allowed": "a number from 0 to 1, or a .csv file from `lexibot calibrate`"}),
+        about("The chance that a signal arrives as another, or a file from calibrate"),
+    ] = 0.0
+    medium: Annotated[
+        Literal["relayed", "physical"],
+        about("With physical, a listener gets only what its own detect() hears"),
+    ] = "relayed"
     learning: Annotated[Literal["on", "off"], about("Off, robots keep their tables")] = "on"
     start_from: Annotated[str | None, about("Start with the final tables of this log")] = None
 
@@ -64,6 +72,9 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
         about("Meanings: how many, or cat,dog,ball"),
     ] = 4
     meaning_names: Annotated[tuple[str, ...], about("What to call the meanings")] = ()
+    world: Annotated[
+        Literal["sensors"] | None, about("sensors, for meanings that the robots sense")
+    ] = None
     max_rounds: Annotated[
         Rounds | None,
         about("Stop unsolved after this many rounds; by default 200, or more if the team needs it"),

@@ -14,12 +14,14 @@ class SettingKeywords(TypedDict, total=False):
     rule: Text | None
     parameters: Mapping[str, Any] | None
     signals: int | None
-    noise: float | None
+    noise: float | Text | None
+    medium: Literal["physical", "relayed"] | None
     learning: Literal["off", "on"] | None
     start_from: Text | None
     robots: int | None
     meanings: int | str | Sequence[str] | None
     meaning_names: Text | Sequence[Text] | None
+    world: Any | None
     max_rounds: int | None
     patience: int | None
     feedback: Literal["outcome", "pointing"] | None
@@ -31,7 +33,6 @@ class SettingKeywords(TypedDict, total=False):
     delta: float | None
     beta: Literal[-1, 0] | None
     normalise: Literal["clip", "sum"] | None
-    world: Any | None
     states: int | None
     actions: int | None
     trials: int | None
@@ -48,12 +49,14 @@ class AxisKeywords(TypedDict, total=False):
     rule: Axis[Text]
     parameters: Axis[Mapping[str, Any]]
     signals: Axis[int]
-    noise: Axis[float]
+    noise: Axis[float | Text]
+    medium: Axis[Literal["physical", "relayed"]]
     learning: Axis[Literal["off", "on"]]
     start_from: Axis[Text]
     robots: Axis[int]
     meanings: Axis[int | str | Sequence[str]]
     meaning_names: Axis[Text | Sequence[Text]]
+    world: Axis[Any]
     max_rounds: Axis[int]
     patience: Axis[int]
     feedback: Axis[Literal["outcome", "pointing"]]
@@ -65,7 +68,6 @@ class AxisKeywords(TypedDict, total=False):
     delta: Axis[float]
     beta: Axis[Literal[-1, 0]]
     normalise: Axis[Literal["clip", "sum"]]
-    world: Axis[Any]
     states: Axis[int]
     actions: Axis[int]
     trials: Axis[int]
@@ -81,7 +83,7 @@ class WhereKeywords(TypedDict, total=False):
     on: Literal["boards", "micropython", "radio", "virtual"] | None
     port: Text | Sequence[Text] | None
     robot: Text | Sequence[Text] | None
-    program: Text | None
+    program: Text | Sequence[Text] | Text | None
     wait: float | None
     link: Literal["gateway", "serial", "udp"] | None
     team: Text | None

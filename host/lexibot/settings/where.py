@@ -17,7 +17,10 @@ class Where(Struct, frozen=True, kw_only=True):
     ] = None
     port: Annotated[tuple[str, ...], about("A board's serial port; once for each robot")] = ()
     robot: Annotated[tuple[str, ...], about("Pick this robot; repeat it, sender first")] = ()
-    program: Annotated[str | None, about("Try this robot program, on micropython")] = None
+    program: Annotated[
+        tuple[str, ...] | str | None,
+        about("On micropython, try this program; repeat it for its modules"),
+    ] = ()
     wait: Annotated[
         float, Meta(ge=0, le=86_400), about("Seconds to wait for a lost robot before stopping")
     ] = 60.0
@@ -30,6 +33,11 @@ class Where(Struct, frozen=True, kw_only=True):
         tuple[str, ...], about("On Wi-Fi, call HOST[:PORT] in place of the whole network")
     ] = ()
     gateway: Annotated[str | None, about("The gateway's serial port, if it is not found")] = None
+
+    @property
+    def programs(self) -> tuple[str, ...]:
+        """The program's files. One alone may be given as it is."""
+        return (self.program,) if isinstance(self.program, str) else self.program or ()
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

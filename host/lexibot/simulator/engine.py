@@ -14,7 +14,6 @@ from lexibot.simulator.failures import blaming_the_rule
 from lexibot.simulator.jit.bridge import audit, handle, renew, unwrap
 from lexibot.simulator.jit.compiler import compiled
 from lexibot.simulator.jit.layout import Image
-from lexibot.worlds import check_simulable
 
 STEP_SECONDS = 0.05  # of one call of compiled code
 STEP_ENTRIES = 1_000_000  # of the final tables that such a call returns
@@ -45,7 +44,7 @@ class Engine:
 
     def __init__(self, experiment: Experiment, stop: NDArray[np.uint8] | None = None) -> None:
         """Setting `stop[0]` ends play after the round, and the records then mean nothing."""
-        check_simulable(experiment.world)
+        experiment.check_simulable()
         self.experiment = experiment
         self._game = experiment.build()
         self._entries = sum(rows * columns for rows, columns in experiment.shapes)

@@ -18,7 +18,6 @@ from lexibot.inputs.prepare import prepare
 from lexibot.inputs.toml_file import blaming
 from lexibot.measures.measure import Measure
 from lexibot.settings.fields import spelled
-from lexibot.worlds import check_simulable
 
 SIMULATOR = "simulator"
 
@@ -76,7 +75,7 @@ def prepare_cells(grid: Grid, on: str, present: int) -> Iterator[Cell]:
     for settings in grid.cells():
         with blaming(_place(grid, settings)) if grid.axes else nullcontext():
             experiment = prepare(grid.game, settings, present)
-            check_simulable(experiment.world)
+            experiment.check_simulable()
         yield Cell(results_key(experiment, on), experiment)
 
 

@@ -3,10 +3,10 @@
 from array import array
 
 from lexicore import TYPE_CHECKING
+from lexicore.act import act
 from lexicore.fixed import NONE
 from lexicore.games.efficiency import Examiner
 from lexicore.games.game import SCHEDULE_STREAM, Game, Score
-from lexicore.player import act
 
 if TYPE_CHECKING:
     from lexicore.channel import Channel

@@ -4,7 +4,7 @@ from lexicore import TYPE_CHECKING
 from lexicore.endings import CAPPED, GOAL
 from lexicore.fixed import NONE
 from lexicore.games.game import SCHEDULE_STREAM, WORLD_STREAM, Game, Score
-from lexicore.learner import trial
+from lexicore.games.trial import trial
 
 if TYPE_CHECKING:
     from array import array

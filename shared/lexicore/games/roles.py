@@ -36,9 +36,19 @@ class Talker(Protocol):
     meaning: int
 
     def speak(self, turn: int) -> int: ...
+    def say(self, meaning: int) -> int: ...
     def listen(self, signal: int) -> int: ...
     def after_speaking(self, won: bool) -> None: ...
     def after_listening(self, won: bool, pointed_at: int) -> None: ...
+
+
+class Medium(Protocol):
+    """How a signal gets from the speaker to the listener."""
+
+    pointing: int  # whether a listener is told the meaning after a failure
+
+    def carry(self, signal: int) -> int:
+        """The signal that arrives; NONE if it is missed."""
 
 
 class Stepper(Protocol):

@@ -128,7 +128,7 @@ def test_lost_and_repeated_frames_repeat_no_action():
 
 def test_an_exception_in_a_hook_reaches_the_host_and_the_run_resumes():
     robots = rover("raise OSError('the wheel is jammed')", at=[5])
-    message = r"receiver failed with .*program.py, line \d+, in perform: OSError: the wheel is jam"
+    message = r"receiver failed with .*rover.py, line \d+, in perform: OSError: the wheel is jam"
     with pytest.raises(lexibot.LexibotError, match=message):
         lexibot.run("oneway", trials=8, log="run.sqlite", **WORLD, **robots)
     run = lexibot.resume("run.sqlite")
@@ -155,16 +155,6 @@ def test_each_success_is_shown_on_both_robots():
     run = lexibot.run("lexicon", robots=2, on="micropython", program=written("cheer.py", source))
     successes = sum(played.successes for played in rows_of(run.log, "rounds"))
     assert len(Path("shown").read_text()) == 2 * successes > 0
-
-
-def test_a_broken_program_is_reported_and_the_robot_still_plays():
-    robots = {"on": "micropython", "program": written("broken.py", "print('hello')\n1 / 0\n")}
-    run = lexibot.run("oneway", trials=3, **robots)
-    assert run.digest == lexibot.run("oneway", trials=3).digest
-    problem = "program.py, line 2, in <module>: ZeroDivisionError"
-    assert any(fault.detail.startswith(problem) for fault in rows_of(run.log, "faults"))
-    with pytest.raises(lexibot.BadInput, match=problem):
-        lexibot.run("oneway", **WORLD, **robots)
 
 
 def test_robots_without_hooks_are_refused_before_a_log_is_begun():

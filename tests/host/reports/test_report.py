@@ -14,7 +14,7 @@ import pytest
 import lexibot
 from lexibot.reports.command_line import repeat_command
 from lexibot.reports.curves import Timeline, read_curves, read_timeline
-from lexibot.reports.lexicon import LexiconPage, misunderstandings
+from lexibot.reports.lexicon import misunderstandings
 from lexibot.reports.oneway import OnewayPage
 from lexibot.reports.snapshots import (
     mutual_information,
@@ -166,7 +166,7 @@ def test_robots_that_do_not_learn_succeed_at_the_chance_level():
 def test_the_success_curve_accounts_for_every_exchange():
     run = lexibot.run("lexicon", rule="aco", robots=7)
     with lexibot.RunLog(run.log) as log:
-        ends, shares = read_curves(log, read_timeline(log), LexiconPage.exchange_succeeded).success
+        ends, shares = read_curves(log, read_timeline(log), "guess = meaning").success
         successes = sum(played.successes for played in log.rounds())
     assert np.diff([0, *ends]) @ shares / run.rounds == pytest.approx(successes / run.exchanges)
 

@@ -89,5 +89,7 @@ def test_a_command_stops_while_it_compiles(sent, tmp_path, monkeypatch):
 def test_an_interrupt_that_a_library_hides_still_stops_a_command(work):
     imports = "import signal, time, weakref; from lexibot.cli.interrupts import stoppable"
     script = f"{imports}\nwith stoppable():\n {work}"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=60
+    )
     assert done.stderr.endswith("Abort\n")

@@ -1,0 +1,36 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+import lexibot
+from lexibot.cli import options
+
+
+@options.where_options
+@click.command(cls=options.SectionedCommand)
+@click.option("--signals", type=int, required=True, help="How many signals to measure.")
+@click.option("--out", type=Path, required=True, help="The CSV file to write, for --noise.")
+@click.option("--repeats", type=int, help="How often each robot sends each signal (default 20).")
+@click.option("--robots", type=int, help="Robots in the team; by default those attached.")
+@options.json_option
+def command(signals: int, out: Path, as_json: bool, **given: Any) -> None:
+    """Measure how often the robots mishear each signal in this room."""
+    from lexibot.cli.view import CalibrationView
+    from lexibot.util.text import share
+
+    view = CalibrationView()
+    found = lexibot.calibrate(
+        signals, out, watcher=view, progress=view.progress, **options.given(given)
+    ).summary()
+    if as_json:
+        options.print_json(found | {"out": str(out)})
+        return
+    right, misheard, missed = (share(found[key] / found["sent"]) for key in _TALLIES)
+    click.echo(
+        f"Of {found['sent']:,} signals, {right} were heard rightly, {misheard} were misheard and"
+        f" {missed} were missed.\nWrote {out}; give it to `simulate` or `run` as --noise."
+    )
+
+
+_TALLIES = ("right", "misheard", "missed")
