@@ -8,36 +8,30 @@ from lexibot.games.experiment import Experiment
 from lexibot.links import program
 from lexibot.runlog.rows import FaultKind, OnFault
 from lexibot.runlog.writer import LogWriter
-from lexibot.worlds.live import Backend, LiveWorld, Observation
+from lexibot.worlds.live import Backend, Observation
 from lexibot.worlds.outside import SENSORS, LiveWorldSpec
 from lexicore.endings import ABANDONED
-from lexicore.games.oneway import OnewayGame
 
 
 def reach_world(
     experiment: Experiment, team: SeatedTeam, log: LogWriter, on_fault: OnFault
 ) -> None:
     """Give the game's world its backend, unless it is a table."""
-    world, game = experiment.world, team.game
+    world = experiment.world
     if not isinstance(world, LiveWorldSpec):
         return
-    assert isinstance(game, OnewayGame) and isinstance(game.world, LiveWorld)  # noqa: PT018
     sender, receiver = team.seats
+    backend: Backend
     if world.origin == SENSORS:
-        backend: Backend = _Driven(_Sensors(sender, world.states), receiver)
+        backend = _Driven(_Sensors(sender, world.states), receiver)
+    elif world.backend().moves_receiver:
+        backend = _Driven(world.backend(), receiver)
     else:
-        backend = (
-            _Driven(world.backend(), receiver)
-            if world.backend().moves_receiver
-            else world.backend()
-        )
+        backend = world.backend()
     # In a world that is not physical, an interrupted trial is played again from its seed.
-    physical = isinstance(backend, _Driven) or world.backend().physical
-    game.world.backend = (
-        _Journalled(backend, log, on_fault, not experiment.physical_signals)
-        if physical
-        else backend
-    )
+    if isinstance(backend, _Driven) or world.backend().physical:
+        backend = _Journalled(backend, log, on_fault, not experiment.physical_signals)
+    experiment.connect_world(team.game, backend)
 
 
 class _Sensors:

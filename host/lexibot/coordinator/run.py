@@ -50,7 +50,7 @@ class Run(Outcome):
         with RunLog(self.log) as log:
             experiment = log.experiment
             words = dictionary(experiment.language(log.final_cells())[: experiment.speakers])
-        names = getattr(experiment.settings, "meaning_names", ()) or range(len(words))
+        names = experiment.given_names or range(len(words))
         signals = [None if word.commonest == NONE else word.commonest for word in words]
         return dict(zip(names, signals, strict=True))
 

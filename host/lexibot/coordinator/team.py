@@ -122,8 +122,7 @@ class SeatedTeam(Team):
 
     def save(self) -> None:
         """End the run: each robot keeps its tables, and goes back to its own program."""
-        names = getattr(self.experiment.settings, "meaning_names", ())
-        self.together(lambda seat: seat.save(names), self.seats)
+        self.together(lambda seat: seat.save(self.experiment.given_names), self.seats)
         self._released = True
         self.together(Seat.pass_on_prints, self._programmed())
 

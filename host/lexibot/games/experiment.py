@@ -19,6 +19,7 @@ from lexibot.settings.games import MAX_SEED, GameSettings
 from lexibot.util.text import counted, percent
 from lexibot.worlds import LiveWorldSpec, TableWorldSpec, check_simulable
 from lexibot.worlds.confusions import read_confusions
+from lexibot.worlds.live import Backend
 from lexibot.worlds.topology import Edge
 from lexicore.channel import Channel
 from lexicore.fixed import NONE
@@ -97,9 +98,14 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
         """Whether a robot that is torn between some choices may still be right."""
         return False
 
+    @property
+    def given_names(self) -> tuple[str, ...]:
+        """What the user calls the meanings, if anything."""
+        return ()
+
     def meaning_names(self, *, short: bool = False) -> list[str]:
         noun = "" if short else f"{self.meaning_noun} "
-        return [f"{noun}{index}" for index in range(self.shapes[0][0])]
+        return list(self.given_names) or [f"{noun}{index}" for index in range(self.shapes[0][0])]
 
     def choices(self, best: Choices) -> Choices:
         """For each robot and meaning, the signal that it sends or what it does on hearing that."""
@@ -139,6 +145,10 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
                 "physical signals cannot be simulated; measure the room with `lexibot calibrate`,"
                 " and give its file as --noise in place of --medium"
             )
+
+    def connect_world(self, game: Any, backend: Backend) -> None:
+        """Say what answers for a live world."""
+        game.world.backend = backend
 
     def take_world_from(self, team: Team, played: Round, rows: Iterator[Exchange]) -> None:
         """Let a logged round stand in for what lay outside Lexibot, so that it can be replayed."""

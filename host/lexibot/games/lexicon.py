@@ -184,8 +184,9 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
         exchanges = game.exchanges - before
         return closed_round(game, exchanges, exchanges - game.round_failures)
 
-    def meaning_names(self, *, short: bool = False) -> list[str]:
-        return list(self.settings.meaning_names) or super().meaning_names(short=short)
+    @property
+    def given_names(self) -> tuple[str, ...]:
+        return self.settings.meaning_names
 
     def succeeded(self, exchange: LexiconExchange) -> bool:
         return bool(exchange.guess == getattr(exchange, self.target_column))

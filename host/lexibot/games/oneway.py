@@ -15,8 +15,8 @@ from lexibot.measures.outcome import Outcome
 from lexibot.rules.spec import RuleSpec
 from lexibot.settings.games import Oneway
 from lexibot.util.text import counted
-from lexibot.worlds import SIZED, TableWorldSpec, settle_world
-from lexibot.worlds.live import LiveWorld, Observation, Playback
+from lexibot.worlds import SIZED, LiveWorldSpec, TableWorldSpec, settle_world
+from lexibot.worlds.live import Observation, Playback
 from lexicore.endings import ABANDONED, CAPPED, GOAL, LOST
 from lexicore.fixed import NONE, ONE
 from lexicore.games.oneway import OnewayGame
@@ -109,10 +109,9 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
         return closed_round(game, recorder.steps, int(ending == GOAL), how)
 
     def take_world_from(self, team: Team, played: Round, rows: Iterator[OnewayExchange]) -> None:
-        assert isinstance(team.game, OnewayGame)
-        if isinstance(world := team.game.world, LiveWorld):
+        if isinstance(self.world, LiveWorldSpec):
             steps, rows = tee(rows) if self.physical_signals else (rows, rows)
-            world.backend = Playback(_observations(world.states, played, steps))
+            self.connect_world(team.game, Playback(_observations(self.world.states, played, steps)))
         super().take_world_from(team, played, rows)
 
     def choices(self, best: Choices) -> Choices:

@@ -1,6 +1,8 @@
 """The part of a run's page that depends on its game."""
 
 from collections.abc import Iterator, Sequence
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -39,3 +41,11 @@ class GamePage:
     def context(self) -> dict[str, Any]:
         """What the game's own template needs."""
         return {}
+
+
+def page_type(game: str) -> type[GamePage]:
+    """The subclass in the module beside this one that is named after the game, if it has one."""
+    module = f"{__package__}.{game}"
+    if find_spec(module):
+        import_module(module)
+    return next((page for page in GamePage.__subclasses__() if page.__module__ == module), GamePage)

@@ -18,9 +18,7 @@ from lexibot.reports import language_figures, time_figures
 from lexibot.reports.command_line import repeat_command, repeat_conditions
 from lexibot.reports.curves import POINTS, Timeline, read_curves, read_timeline
 from lexibot.reports.figures import check_figure_folder, embedded, save_figures, styled
-from lexibot.reports.game_page import GamePage
-from lexibot.reports.lexicon import LexiconPage
-from lexibot.reports.oneway import OnewayPage
+from lexibot.reports.game_page import GamePage, page_type
 from lexibot.reports.page import write_page
 from lexibot.reports.snapshots import Snapshot, read_snapshots
 from lexibot.runlog.reader import RunLog
@@ -36,7 +34,6 @@ from lexicore.fixed import ONE
 
 SHADES = 127  # of an entry on the page; its byte's top bit marks the best of a row
 MOST_FAULTS = 200
-_GAME_PAGES = {"lexicon": LexiconPage, "oneway": OnewayPage}
 
 
 def report_run(log: str | Path, out: str | Path | None, figures: str | Path | None) -> Path:
@@ -47,7 +44,7 @@ def report_run(log: str | Path, out: str | Path | None, figures: str | Path | No
         experiment = stored.experiment
         timeline = read_timeline(stored)
         snapshots = read_snapshots(stored, timeline)
-        game_page = _GAME_PAGES.get(experiment.settings.game, GamePage)(stored, snapshots)
+        game_page = page_type(experiment.settings.game)(stored, snapshots)
         robots = game_page.robots
         drawn = dict(_figures(game_page, timeline))
         write_page(
