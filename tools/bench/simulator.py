@@ -14,7 +14,7 @@ from lexicore.rules.oneway import exclusive
 from tools.bench.rows import Row, fastest
 
 BASELINE = Path(__file__).parents[1] / "baseline.c"
-COOLINGS = ("greedy", 200, 400, 600, 800, 1000)
+COOLINGS: tuple[Any, ...] = ("greedy", 200, 400, 600, 800, 1000)
 PAPERS_TEAM: dict[str, Any] = {"rule": "aco", "robots": 10, "meanings": 7}
 FIFTY_ROUNDS: dict[str, Any] = {"max_rounds": 50, "patience": 50}  # as baseline.c plays them
 

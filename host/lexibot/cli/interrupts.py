@@ -1,5 +1,6 @@
 """Makes Ctrl-C and SIGTERM end a command at once, whatever it is doing."""
 
+import gc
 import os
 import signal
 import sys
@@ -44,10 +45,11 @@ def stoppable() -> Iterator[None]:
 
 
 def leave(status: int) -> NoReturn:
-    """Exit, without waiting for a compilation that Ctrl-C has abandoned."""
+    """Exit at once, without waiting for a compilation that Ctrl-C has abandoned."""
     from lexibot.simulator.background import is_compiling
 
     if is_compiling():
         sys.stdout.flush()
         os._exit(status)
+    gc.freeze()  # or Python would first search all of numba and matplotlib for garbage
     sys.exit(status)

@@ -39,6 +39,18 @@ def _play(
         game.copy_generators(generators[run])
 
 
+class _GameImage(Image):
+    """One thread's copy of a game, with the code that plays it and a view of its score."""
+
+    def __init__(self, game: object) -> None:
+        super().__init__(game)
+        self.play = compiled(_play, self.layout)
+        self.handle = handle(self.layout, self.memory)
+        place: Any = self.layout.field("score")
+        self.score_names = [field.name for field in place.item.fields]
+        self.score = self.memory[place.offset :].view(np.int64)[: len(self.score_names)]
+
+
 class Engine:
     """One experiment, compiled. Any number of threads may play it at once."""
 
@@ -57,35 +69,32 @@ class Engine:
     def play(self, seeds: range) -> Records:
         """A record for each of these consecutive seeds; `solved_at` is -1 where unsolved."""
         if not hasattr(self._local, "image"):
-            self._local.image = Image(self._game)
+            self._local.image = _GameImage(self._game)
         image = self._local.image
-        place = image.layout.field("score")
-        names = [field.name for field in place.item.fields]
-        score = image.memory[place.offset :].view(np.int64)[: len(names)]
-        scores = np.zeros((len(seeds), len(names)), np.int64)
-        integers = dict(zip(names, scores.T, strict=True))
+        scores = np.zeros((len(seeds), len(image.score)), np.int64)
+        integers = dict(zip(image.score_names, scores.T, strict=True))
         tables = np.zeros((len(seeds), self._entries), "<i2")
         generators = np.zeros((len(seeds), 4 * len(self._game.streams)), "<i4")
-        function = compiled(_play, image.layout)
         with blaming_the_rule(self.experiment, lambda: seeds[np.count_nonzero(integers["rounds"])]):
-            game = handle(image.layout, image.memory)
-            function(game, seeds.start, score, scores, tables, generators, self._stop)
+            image.play(
+                image.handle, seeds.start, image.score, scores, tables, generators, self._stop
+            )
         endings = np.hstack([tables.view(np.uint8), generators.view(np.uint8)])
         return self._records(seeds, integers, endings)
 
     def play_for(self, seconds: float, seeds: range) -> Records:
         """The records of as many of the first seeds as take about so long, and at least one."""
-        parts = [np.empty(0, self.dtype)]
+        parts: list[Records] = []
         now = time.perf_counter()
         deadline = now + seconds
-        while seeds and now < deadline and not self._stop[0]:
+        while not parts or (seeds and now < deadline and not self._stop[0]):
             parts.append(self.play(seeds[: self._step]))
             played, before, now = len(parts[-1]), now, time.perf_counter()
             seeds = seeds[played:]
             # Runs differ in length, so a few quick ones are only trusted so far.
             fitting = int(played * STEP_SECONDS / (now - before))
             self._step = max(1, min(fitting, 8 * self._step, STEP_ENTRIES // self._entries))
-        return np.concatenate(parts)
+        return np.concatenate(parts) if len(parts) > 1 else parts[0]
 
     def _records(self, seeds: range, integers: dict[str, Any], endings: NDArray[Any]) -> Records:
         records = np.empty(len(seeds), self.dtype)
@@ -94,6 +103,6 @@ class Engine:
         with np.errstate(invalid="ignore"):  # a batch that was stopped has no chances
             for measure in self.experiment.measures:
                 records[measure.name] = measure.value(integers.__getitem__)
-        data, size = endings.tobytes(), endings.shape[1]
-        records["digest"] = [digest_of(data[at : at + size]) for at in range(0, len(data), size)]
+        each_run = endings.view(f"V{endings.shape[1]}").ravel().tolist()
+        records["digest"] = list(map(digest_of, each_run))
         return records

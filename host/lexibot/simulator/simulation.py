@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import msgspec
 import numpy as np
@@ -18,6 +18,7 @@ from lexibot.measures.records import Records, column, column_names, csv_lines
 from lexibot.measures.statistics import statistics
 from lexibot.settings.cores import checked_jobs
 from lexibot.settings.fields import unknown
+from lexibot.settings.keywords import SettingKeywords
 from lexibot.util.csvfile import csv_line
 from lexibot.util.files import noting_inputs
 from lexibot.util.outputs import (
@@ -106,7 +107,7 @@ def simulate(
     *,
     jobs: int | None = None,
     progress: Callable[[int], None] | None = None,
-    **settings: Any,
+    **settings: Unpack[SettingKeywords],
 ) -> Simulation:
     """Play `runs` runs, by default 1,000, in the compiled simulator; run k has seed `seed` + k.
 

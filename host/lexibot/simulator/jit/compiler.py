@@ -1,6 +1,7 @@
 """Compiles a function over one of the core's objects, unless the cache has its machine code."""
 
 import atexit
+import sys
 from collections.abc import Callable
 from functools import cache
 from types import FunctionType
@@ -51,8 +52,11 @@ def compiled(function: Callable[..., None], layout: Layout) -> Callable[..., Non
 
 @atexit.register
 def _leave_llvm() -> None:
-    """Hold an abandoned compilation outside LLVM, whose data the exit is about to destroy."""
-    if is_compiling():
+    """Hold an abandoned compilation outside LLVM, whose data the exit is about to destroy.
+
+    After an uncaught KeyboardInterrupt Python ends by the signal, which destroys nothing.
+    """
+    if is_compiling() and getattr(sys, "last_type", None) is not KeyboardInterrupt:
         ffi.lib._lock.__enter__()
 
 
