@@ -20,7 +20,7 @@ WIDTH = 11.0
 MOST_ROWS, MOST_COLUMNS = 24, 10  # of a heat map with a number in each cell
 MOST_CURVES = len(COLOURS)
 WIDE_RANGE = 10  # values that span this factor get a logarithmic scale
-SUCCESS, MEDIAN = "Runs solved", "Median exchanges until solved"
+SUCCESS, MEDIAN = "Runs solved", "Median exchanges of the solved runs"
 
 
 def heat_maps(chart: Chart, cells: Sequence[Row]) -> Figure:

@@ -42,7 +42,7 @@ def report_sweep(
             exchanges=sum(cell["exchanges"] or 0 for cell in cells),
             images={kind: list(map(embedded, some)) for kind, some in drawn.items()},
             possible={"heat-map": len(maps), "curves": len(lines)},
-            table=cell_table(sweep, MOST_CELLS),
+            table=cell_table(sweep, MOST_CELLS, means=True),
             constants=_constants(sweep),
             replay=shlex.join(["lexibot", *replay]),
         )

@@ -15,11 +15,17 @@ def shown(value: Any) -> str:
     return NOTHING if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def cell_table(sweep: Sweep, most: int) -> list[list[str]]:
-    """The headings, and a row for each of the first cells."""
-    axes = sweep.plan.axes
+def cell_table(sweep: Sweep, most: int, *, means: bool = False) -> list[list[str]]:
+    """The headings, and a row for each of the first cells; with `means`, of every measure."""
+    axes, cells = sweep.plan.axes, sweep.cells[:most]
+    measures = [
+        measure
+        for measure in sweep.plan.measures
+        if means and not measure.total and any(cell.get(measure.statistic) for cell in cells)
+    ]
     rows = [["cell", *map(spelled, axes), "runs", "solved", "median solved_at of the solved"]]
-    for cell in sweep.cells[:most]:
+    rows[0] += (f"mean {measure.name}" for measure in measures)
+    for cell in cells:
         solved = median = NOTHING
         if cell["runs"]:
             rate, low, high = (share(cell[f"success_{end}"]) for end in ("rate", "low", "high"))
@@ -30,4 +36,7 @@ def cell_table(sweep: Sweep, most: int) -> list[list[str]]:
             median += f" [{cell['median_low']:,.0f}, {cell['median_high']:,.0f}]"
         place = (shown(cell.get(axis)) for axis in axes)
         rows.append([str(cell["cell"]), *place, f"{cell['runs']:,}", solved, median])
+        rows[-1] += (
+            NOTHING if cell[m.statistic] is None else m.worded(cell[m.statistic]) for m in measures
+        )
     return rows
