@@ -1,11 +1,16 @@
 """Faults that only a parameter brings out, which the rehearsal therefore does not see."""
 
+import operator
+import subprocess
+import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 import lexibot
-from lexibot.rules.errors import BadRule
+from lexibot.rules.errors import BadRule, Flaw
+from lexibot.rules.guard import operations
 from lexibot.rules.lookup import user_rule
 from lexicore.rules.lexicon import aco
 from lexicore.table import Table
@@ -130,3 +135,30 @@ def test_a_guarded_class_is_still_a_subclass_of_the_real_one():
     robot = user_rule("rule.py").load()(2, 2)
     assert isinstance(robot, aco.Rule)
     assert isinstance(robot.table, Table)
+
+
+@pytest.mark.parametrize(
+    ("guarded", "plain"),
+    [
+        (operations.shifted_left, operator.lshift),
+        (operations.shifted_right, operator.rshift),
+        (operations.power, operator.pow),
+    ],
+)
+def test_a_guard_refuses_only_what_leaves_31_bits(guarded, plain):
+    for a, b in product([*range(-3, 4), 2**15, 2**30 - 1, -(2**30)], range(70)):
+        if -(2**30) <= plain(a, b) < 2**30:
+            assert guarded(a, b) == plain(a, b)
+        else:
+            with pytest.raises(Flaw, match="31 bits"):
+                guarded(a, b)
+
+
+def test_a_rule_that_calls_its_parent_is_compiled_once():
+    script = (
+        "from lexibot.inputs.prepare import prepare; from lexibot.simulator.jit import layout as l;"
+        "from lexibot.simulator.jit.fingerprint import fingerprint;"
+        "print(fingerprint(len, l.layout_of(prepare('lexicon', {'rule': 'rule.py'}).build())))"
+    )
+    first, second = (subprocess.check_output([sys.executable, "-c", script]) for _ in range(2))
+    assert first == second

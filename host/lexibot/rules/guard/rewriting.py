@@ -221,7 +221,9 @@ class Learning(_Rewriter):
                 call.func = self.visit(call.func)
                 return
         if hasattr(owner, name):
-            call.func = self._global(f"{id(owner)}.{name}", getattr(owner, name))
+            call.func = self._global(
+                f"{name}.{call.lineno}.{call.col_offset}", getattr(owner, name)
+            )
 
     def _find(self, node: ast.expr) -> object:
         match node:

@@ -5,13 +5,11 @@ import inspect
 from array import array
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibot.rules import guard
 from lexibot.rules.guard.holdings import Bounds, bounds_of
 
 ALIGNMENT = 16
@@ -89,15 +87,7 @@ def signature(layout: Layout) -> str:
         for field in layout.fields
     ]
     lineage = [f"{cls.__module__}.{cls.__qualname__}" for cls in inspect.getmro(layout.cls)]
-    guards = _guards() if layout.declares("GUARDED") else []
-    described = repr((lineage, layout.constants, fields, guards))
-    return hashlib.sha256(described.encode()).hexdigest()[:16]
-
-
-@cache
-def _guards() -> list[bytes]:
-    """The source of what a user's rule is compiled with."""
-    return [path.read_bytes() for path in sorted(Path(guard.__file__).parent.glob("*.py"))]
+    return hashlib.sha256(repr((lineage, layout.constants, fields)).encode()).hexdigest()[:16]
 
 
 def _extent(owner: object, layout: Layout) -> int:
