@@ -46,9 +46,10 @@ def check_class(rule: Any, tree: ast.Module) -> None:
     shape = HOOKS[rule.GAME].shape
     for name in set(shape) & set(rule.PARAMETERS):
         raise Flaw(f"{name} is fixed, and cannot be a parameter", about="PARAMETERS")
+    unfixed = set(shape) - set(rule.FIXED)  # a guard sees to the others
     for function in learning_functions(tree):
         for part in running(function):
-            if isinstance(part, ast.Attribute) and _is_stored(part) and part.attr in shape:
+            if isinstance(part, ast.Attribute) and _is_stored(part) and part.attr in unfixed:
                 raise Flaw(f"replaces {part.attr}, which is fixed", part.lineno)
         own = variables(function)
         constants = {name: names[name] for name in names.keys() - own}
