@@ -58,7 +58,7 @@ class BoardRobot(Robot):
         settings = config.load()  # which also holds secrets
         about = {
             "machine": getattr(sys.implementation, "_machine", sys.platform),
-            "micropython": ".".join(str(part) for part in sys.implementation.version[:3]),
+            "micropython": ".".join(map(str, sys.implementation.version[:3])),
             "build": settings.get("build"),
             "installed": settings.get("installed", {}),
             "radio": self.radio,

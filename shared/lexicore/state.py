@@ -21,9 +21,12 @@ class State:
         self.numbers = array("i", bytes(4 * len(self.integers)))
         others = [cells for cells in self.arrays if cells is not first]
         self.arrays = ([] if first is None else [first]) + [self.numbers] + others
-        # MicroPython's arrays do not tell their item size.
-        self.parts = [(cells, len(bytes(cells[:1])) // 2) for cells in self.arrays]
-        self.words = sum(len(cells) * width for cells, width in self.parts)
+        self.parts: list[tuple[array[int], int]] = []  # each array, and the words of an entry
+        self.words = 0
+        for cells in self.arrays:
+            width = len(bytes(cells[:1])) // 2  # MicroPython's arrays do not tell their item size
+            self.parts.append((cells, width))
+            self.words += len(cells) * width
 
     def collect(self, owner: object) -> None:
         for name in sorted(owner.__dict__):
