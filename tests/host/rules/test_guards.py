@@ -3,6 +3,7 @@
 import operator
 import subprocess
 import sys
+from contextlib import closing
 from itertools import product
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from lexibot.rules.lookup import user_rule
 from lexicore.rules.lexicon import aco
 from lexicore.table import Table
 from support import cli
+from support.radio import LossyLoopback
 
 SOURCE = """
 from array import array
@@ -162,3 +164,9 @@ def test_a_rule_that_calls_its_parent_is_compiled_once():
     )
     first, second = (subprocess.check_output([sys.executable, "-c", script]) for _ in range(2))
     assert first == second
+
+
+def test_robots_that_play_an_act_by_themselves_never_meet_the_fault():
+    with closing(LossyLoopback()) as bench:
+        message = failure(lexibot.run, bench=bench, parameters={"mode": 3})
+    assert message.startswith(place("endless"))
