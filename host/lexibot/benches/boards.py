@@ -1,6 +1,5 @@
 """Flashed boards on serial ports, known by their names wherever they are plugged in."""
 
-import os
 import threading
 from collections.abc import Iterable
 
@@ -8,12 +7,10 @@ from lexibot.benches import Reached
 from lexibot.errors import BadInput, LexibotError
 from lexibot.games.experiment import Experiment
 from lexibot.links import Link
-from lexibot.links.discovery import GREETING_SECONDS, Greeted, open_robots
-from lexibot.links.ports import candidate_ports, named_ports
+from lexibot.links.discovery import GREETING_SECONDS, SEARCH_SECONDS, Greeted, open_robots
+from lexibot.links.ports import candidate_ports, named_ports, true_name
 from lexibot.links.serial import SerialLink
 from lexibot.settings.where import Where
-
-SEARCH_SECONDS = 1.0
 
 
 class BoardBench:
@@ -79,9 +76,7 @@ class BoardBench:
         return list(picked or (self._held if self._ports else sorted(self._held)))
 
     def _every_port(self) -> Iterable[str]:
-        return {
-            os.path.realpath(port): port for port in (*candidate_ports(), *self._ports)
-        }.values()
+        return {true_name(port): port for port in (*candidate_ports(), *self._ports)}.values()
 
     def _search(self) -> None:
         """Greet every port that is free. Those that we hold refuse to open a second time."""

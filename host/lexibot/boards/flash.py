@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Any
 
 from lexibot.boards import mpremote
 from lexibot.boards.build import compiled
@@ -13,15 +13,15 @@ from lexibot.boards.install_plan import Changes, installation, restoration
 from lexibot.boards.inventory import look_at
 from lexibot.boards.names import check_name, new_name
 from lexibot.boards.programs import Files
-from lexibot.boards.radio_setup import RadioSetup, confirm_radio
+from lexibot.boards.radio_setup import RadioSetup, confirm_radio, connector_of
 from lexibot.errors import BadInput, LexibotError
 from lexibot.links import LinkLost
 from lexibot.links.connection import RobotFailed
 from lexibot.links.discovery import describe, greet
-from lexibot.links.ports import Port, attached_ports, named_ports
+from lexibot.links.families import family_of
+from lexibot.links.ports import Port, attached_ports, named_ports, true_name
 from lexibot.links.serial import SerialLink
 from lexibot.util.cross_compiler import require_sound_compiler
-from lexibot.util.micropython import OLDEST_MICROPYTHON
 from lexibot.util.threads import at_once
 from lexicore.wire.paths import PROGRAM
 
@@ -119,17 +119,30 @@ class _Job:
 
     def install(self, delivery: Delivery, clean: bool) -> None:
         board, result = self.board, self.result
-        if board.version < OLDEST_MICROPYTHON:
-            self.restart()
-            raise LexibotError(f"MicroPython {board.micropython} is too old; {self.port.steps}")
         earlier = ({}, ()) if clean else (board.config, board.files.keys() & board.written.keys())
         sources, config, kept = delivery.added_to(*earlier)
+        if objection := self.objection(config.get("radio")):
+            self.restart()
+            raise LexibotError(objection)
         config |= {"name": result.name, "build": current_build()}
         changes = installation(board, compiled(sources, board.mpy), config, kept)
         self.apply(changes)
         result.backed_up = changes.moved
         self.port.remember()
         self.confirm()
+
+    def objection(self, radio: dict[str, Any] | None) -> str | None:
+        """Why this board, or its MicroPython, cannot be a robot with that radio."""
+        connector = connector_of(radio)
+        oldest = family_of(self.board.machine).oldest.get(connector)
+        if oldest is None:
+            return f"it has no {connector}; choose another radio, or use an ESP32"
+        if self.board.version < oldest:
+            return (
+                f"MicroPython {self.board.micropython} is too old: over {connector} this board"
+                f" needs {oldest[0]}.{oldest[1]} or later; {self.port.steps}"
+            )
+        return None
 
     def restore(self) -> None:
         if self.board.written or self.board.backups:
@@ -187,7 +200,10 @@ def _choose(devices: str | Iterable[str], everything: bool) -> list[_Job]:
     jobs = [_Job(port) for port in named or attached_ports()]
     chosen = [job for job in jobs if not job.result.skipped]
     if not chosen:
-        hint = f"no board is attached; check that the cable carries data, and {Port('PORT').steps}"
+        hint = (
+            "no board was recognised; name its port with --port, or if it has none, check that"
+            f" the cable carries data; {Port('PORT').steps}"
+        )
         raise LexibotError(jobs[0].result.skipped if jobs else hint)
     if len(chosen) > 1 and not (named or everything):
         for job, board in zip(chosen, at_once(look_at, (job.port for job in chosen)), strict=True):
@@ -204,8 +220,8 @@ def _check_names(names: Sequence[str], jobs: Sequence[_Job]) -> None:
         raise BadInput(
             f"give each board a --name of its own, in the order of --port; there are {len(ports)}"
         )
-    ours = {Path(port.device).resolve() for port in ports}
-    others = [port for port in attached_ports() if Path(port.device).resolve() not in ours]
+    ours = {true_name(port.device) for port in ports}
+    others = [port for port in attached_ports() if true_name(port.device) not in ours]
     for other in at_once(look_at, others):
         if other.name in names:
             raise BadInput(f"the robot on {other.port} is already named {other.name}")

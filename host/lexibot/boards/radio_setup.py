@@ -14,6 +14,7 @@ from lexibot.inputs.prepare import prepare
 from lexibot.links import Link
 from lexibot.links.connection import Connection
 from lexibot.links.discovery import GREETING_SECONDS
+from lexibot.links.families import Connector
 from lexibot.radio import udp
 from lexibot.radio.keys import enlist, team_path
 from lexibot.settings.fields import declarations
@@ -21,7 +22,9 @@ from lexibot.settings.games import Lexicon
 from lexibot.util.files import read_text
 
 PASSWORD_VARIABLE = "LEXIBOT_WIFI_PASSWORD"
+ESP_NOW_MODULE = "lexiboard.radio.esp_now"
 DEFAULT_CHANNEL = 1
+LAST_CHANNEL = 11  # that an ESP32 may use before it is told its country
 JOIN_SECONDS = 15.0
 MAX_PASSWORD_BYTES = 10_000
 # What a robot can do by itself. Any other setting is refused, and so is a new one.
@@ -49,8 +52,8 @@ class RadioSetup:
             raise BadInput("choose one radio: --wifi NETWORK, --espnow or --radio-driver FILE")
         if self.wifi is not None and (self.gateway or self.channel is not None):
             raise BadInput("Wi-Fi needs no --gateway or --channel; they go with --espnow")
-        if self.espnow and self.channel is not None and not 1 <= self.channel <= 13:
-            raise BadInput(f"ESP-NOW's channel must be from 1 to 13, not {self.channel}")
+        if self.espnow and self.channel is not None and not 1 <= self.channel <= LAST_CHANNEL:
+            raise BadInput(f"ESP-NOW's channels are 1 to {LAST_CHANNEL}, not {self.channel}")
         if self.gateway and (self.hostless or self.team):
             raise BadInput("a gateway serves any team and does not play; drop --team or --hostless")
         team_path(self.team)
@@ -58,7 +61,7 @@ class RadioSetup:
     def prepare(self) -> tuple[dict[str, Any], dict[str, bytes]]:
         """The board's radio settings, which hold secrets, and the files that they need."""
         settings: dict[str, Any] = {
-            "module": "lexiboard.radio.esp_now" if self.espnow else DRIVER_MODULE,
+            "module": ESP_NOW_MODULE if self.espnow else DRIVER_MODULE,
             "channel": DEFAULT_CHANNEL if self.channel is None else self.channel,
         }
         if self.wifi is not None:
@@ -74,6 +77,13 @@ class RadioSetup:
         settings["team"] = team_path(self.team).stem
         settings["key"] = enlist(self.team, "gateway" if self.wifi is None else "udp")
         return settings, sources
+
+
+def connector_of(settings: dict[str, Any] | None) -> Connector:
+    """What these radio settings need of MicroPython. A user's driver needs no more than a cable."""
+    if settings and "wifi" in settings:
+        return "Wi-Fi"
+    return "ESP-NOW" if settings and settings["module"] == ESP_NOW_MODULE else "a cable"
 
 
 def radio_in_words(settings: dict[str, Any]) -> str:

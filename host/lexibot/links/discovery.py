@@ -14,6 +14,7 @@ from lexibot.links.serial import SerialLink, Unavailable
 from lexibot.util.threads import at_once
 
 GREETING_SECONDS = 5.0  # an ESP32 may reboot when its port is opened
+SEARCH_SECONDS = 2.5  # for a robot that was lost; it must outlast that reboot too
 NUDGE_SECONDS = 0.5
 
 

@@ -8,7 +8,7 @@ from itertools import compress
 from lexibot.errors import LexibotError
 from lexibot.links import LinkLost
 from lexibot.links.connection import RobotFailed
-from lexibot.links.discovery import GREETING_SECONDS, Greeted, describe, open_robots
+from lexibot.links.discovery import GREETING_SECONDS, SEARCH_SECONDS, Greeted, describe, open_robots
 from lexibot.links.ports import candidate_ports
 from lexibot.links.serial import SerialLink
 from lexibot.util.threads import at_once
@@ -16,7 +16,6 @@ from lexicore.radio.tunnel import RECEIPT, Unwrapper, wrap
 
 RECEIPT_SECONDS = 0.1
 MISSED_RECEIPTS = 20  # in a row; then the gateway has rebooted to its prompt, or is stuck
-SEARCH_SECONDS = 1.0
 
 
 class GatewayRadio:

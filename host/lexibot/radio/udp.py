@@ -1,7 +1,9 @@
 """Robots on the host's network. An address is four bytes of IP and two of port."""
 
+import errno
 import select
 import socket
+import sys
 from collections.abc import Iterable
 from ipaddress import IPv4Address
 
@@ -34,6 +36,15 @@ def _unpacked(address: bytes) -> Endpoint:
     return socket.inet_ntoa(address[:4]), int.from_bytes(address[4:])
 
 
+def _advice(error: OSError) -> str:
+    if sys.platform == "darwin" and error.errno == errno.EHOSTUNREACH:
+        return (
+            "allow your terminal in System Settings, Privacy & Security, Local Network,"
+            " and join the robots' network"
+        )
+    return "join the robots' network"
+
+
 class UdpRadio:
     def __init__(self, everyone: Iterable[Endpoint] = ()) -> None:
         """Open a socket. If all that it calls are on this machine, nothing else can reach it."""
@@ -53,7 +64,7 @@ class UdpRadio:
             except BlockingIOError:  # a full queue loses the packet, as the air might
                 continue
             except OSError as error:
-                refusals.append(f"cannot send to {ip} ({error.strerror}); join the robots' network")
+                refusals.append(f"cannot send to {ip} ({error.strerror}); {_advice(error)}")
         if refusals and len(refusals) == len(targets):
             raise LinkLost(refusals[0])
 

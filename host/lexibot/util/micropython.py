@@ -12,7 +12,7 @@ import platformdirs
 from lexibot.errors import LexibotError
 
 VERSION = "1.29"
-OLDEST_MICROPYTHON = (1, 20)
+OLDEST = (1, 21)  # on a desktop, earlier ones lack sys.stdin.buffer
 INSTALL_SECONDS = 180
 
 
@@ -23,7 +23,10 @@ def find_micropython() -> Path:
         raise LexibotError("MicroPython processes need Linux, macOS or WSL; use virtual robots")
     if chosen := os.environ.get("LEXIBOT_MICROPYTHON"):
         if not _usable(chosen):
-            raise LexibotError(f"LEXIBOT_MICROPYTHON={chosen} is not MicroPython 1.20 or later")
+            raise LexibotError(
+                f"LEXIBOT_MICROPYTHON={chosen} is not MicroPython {OLDEST[0]}.{OLDEST[1]} or later;"
+                " unset it, and Lexibot installs its own"
+            )
         return Path(shutil.which(chosen) or chosen).absolute()
     prefix = platformdirs.user_cache_path("lexibot") / f"micropython-{VERSION}"
     ours = prefix / "bin" / "micropython"
@@ -35,7 +38,7 @@ def find_micropython() -> Path:
 
 
 def _usable(program: str | Path) -> bool:
-    test = f"from sys import implementation as i; print(i.name, i.version >= {OLDEST_MICROPYTHON})"
+    test = f"from sys import implementation as i; print(i.name, i.version >= {OLDEST})"
     try:
         answer = subprocess.run([program, "-c", test], capture_output=True, timeout=10, check=False)
     except (OSError, subprocess.TimeoutExpired):

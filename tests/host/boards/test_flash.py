@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -278,4 +279,4 @@ def test_restore_takes_no_options_of_flashing():
 
 
 def test_without_a_board_flash_says_how_to_prepare_one():
-    assert "BOOTSEL" in command("flash", status=1).stderr
+    assert re.search(r"--port.*BOOTSEL", command("flash", status=1).stderr)

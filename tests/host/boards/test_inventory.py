@@ -100,6 +100,8 @@ def test_identify_names_what_is_missing(board):
     ("ids", "advice"),
     [
         (CH340, "if it is a robot, use --port"),
+        ((0x1A86, 0x55D3), "if it is a robot, use --port"),
+        ((0x0403, 0x6010), "if it is a robot, use --port"),
         ((0x303A, 0x1001), "if it is a robot, use --port"),
         ((0x0D28, 0x0204), "micro:bit, which is not supported"),
         ((0x2E8A, 0x000A), "hold BOOTSEL"),
@@ -137,6 +139,22 @@ def test_a_microbit_is_refused_by_name_even_on_a_named_port(usb, stranger):
 def test_another_makers_board_is_known_by_its_manufacturer(usb):
     usb("feather", (0x239A, 0x80F2), manufacturer="MicroPython")
     assert ports.candidate_ports() == ["feather"]
+
+
+@pytest.mark.parametrize("ids", [(0x303A, 0x80D1), (0x2341, 0x056B), (0x1FFB, 0x2043)])
+def test_a_board_with_its_makers_id_is_found(usb, ids):
+    usb("robot", ids, manufacturer="Its maker")
+    assert ports.candidate_ports() == ["robot"]
+
+
+def test_on_windows_ports_are_compared_without_being_opened(usb, monkeypatch):
+    usb("COM3", CH340)
+    with monkeypatch.context() as windows:
+        windows.setattr("sys.platform", "win32")
+        windows.delattr("os.path.realpath")
+        kinds = [port.kind.name for port in ports.named_ports(["com3", "COM4"])]
+        names = {ports.true_name(name) for name in ("com12", "COM12", r"\\.\COM12")}
+    assert (kinds, names) == (["CH340 bridge", "serial port"], {"COM12"})
 
 
 def test_a_bridge_is_searched_from_its_flash_until_its_restore(usb, board):

@@ -111,7 +111,7 @@ def test_the_password_may_come_from_the_environment(monkeypatch):
         ({"wifi": "lab"}, "--password-file"),
         ({"wifi": "lab", "password": "short"}, "8 to 64"),
         ({"wifi": "lab", "gateway": True}, "go with --espnow"),
-        ({"espnow": True, "channel": 14}, "1 to 13"),
+        ({"espnow": True, "channel": 12}, "1 to 11"),
         ({"espnow": True, "team": "../up"}, "team's name"),
         ({"espnow": True, "hostless": lexibot.Lexicon(noise=0.1)}, "noise needs a host"),
         ({"espnow": True, "hostless": lexibot.Lexicon(newcomers=1)}, "newcomers needs a host"),
