@@ -8,6 +8,7 @@ import os
 import select
 import subprocess
 import threading
+import time
 import tty
 from contextlib import suppress
 from pathlib import Path
@@ -63,13 +64,16 @@ class DesktopBoard:
 
     def _serve(self):
         while self._powered:
-            if select.select([self._board_end], [], [], 0.02)[0]:
-                for byte in os.read(self._board_end, 65536):
-                    self._state(bytes([byte]))
+            for byte in self._listen():
+                self._state(bytes([byte]))
         self._stop()
         Path(self.port).unlink()
         os.close(self._board_end)
         os.close(self._host_end)
+
+    def _listen(self):
+        ready = select.select([self._board_end], [], [], 0.02)[0]
+        return os.read(self._board_end, 65536) if ready else b""
 
     def _boot(self):
         self._stop()
@@ -149,3 +153,30 @@ class DesktopBoard:
 
     def _say(self, data):
         os.write(self._board_end, data)
+
+
+class ResettingBoard(DesktopBoard):
+    """Restarts when its port is opened, and hears nothing meanwhile, as an ESP32 may."""
+
+    def __init__(self, folder, name, deaf_seconds):
+        self.deaf_seconds = deaf_seconds
+        super().__init__(folder, name)
+
+    def _serve(self):
+        # Only a port that nobody holds shows when it is opened.
+        with open(os.devnull) as nothing:  # noqa: PTH123
+            os.dup2(nothing.fileno(), self._host_end, inheritable=False)
+        self._hears_at = None
+        super()._serve()
+
+    def _listen(self):
+        try:
+            heard = super()._listen()
+        except OSError:
+            self._hears_at = None
+            time.sleep(0.001)
+            return b""
+        if self._hears_at is None:
+            self._hears_at = time.monotonic() + self.deaf_seconds
+            self._boot()
+        return heard if time.monotonic() >= self._hears_at else b""

@@ -1,5 +1,6 @@
 """Compiles the firmware for a board, as far as its MicroPython accepts."""
 
+import re
 from collections.abc import Mapping
 
 from lexibot.util.cross_compiler import cross_compile
@@ -17,6 +18,8 @@ ARCHITECTURES = (
     *("", "x86", "x64", "", "armv6m", "armv7m", "armv7em", "armv7emsp", "armv7emdp"),
     *("xtensa", "xtensawin", "rv32imc"),
 )
+# Modules of MicroPython's that a file with the same name would hide
+HIDEABLE = rb"(array|binascii|hashlib|json|os|random|select|socket|struct|time)\b"
 
 
 def compiled(sources: Mapping[str, bytes], mpy: int) -> dict[str, bytes]:
@@ -27,9 +30,19 @@ def compiled(sources: Mapping[str, bytes], mpy: int) -> dict[str, bytes]:
     """
     files = {}
     for path, source in sources.items():
-        code = _module(path, source, mpy) if "/" in path else None
-        files[path.removesuffix(".py") + ".mpy" if code else path] = code or source
+        if "/" not in path:
+            files[path] = source
+        elif code := _module(path, with_built_ins(source), mpy):
+            files[path.removesuffix(".py") + ".mpy"] = code
+        else:
+            files[path] = with_built_ins(source)
     return files
+
+
+def with_built_ins(source: bytes) -> bytes:
+    """The source, importing `ujson` for `json` and so on, which a user's json.py does not hide."""
+    source = re.sub(rb"(?m)^( *)import " + HIDEABLE + rb"(?=\r?$)", rb"\1import u\2 as \2", source)
+    return re.sub(rb"(?m)^( *)from " + HIDEABLE, rb"\1from u\2", source)
 
 
 def _module(path: str, source: bytes, mpy: int) -> bytes | None:

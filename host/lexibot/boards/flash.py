@@ -1,18 +1,20 @@
 """Putting the firmware on boards, and taking it off again."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from lexibot.boards import mpremote
 from lexibot.boards.build import compiled
 from lexibot.boards.contents import Delivery
 from lexibot.boards.firmware import current_build
-from lexibot.boards.install_plan import Changes, installation, restoration
+from lexibot.boards.install_plan import BOOT, Changes, installation, restoration
 from lexibot.boards.inventory import look_at
 from lexibot.boards.names import check_name, new_name
 from lexibot.boards.programs import Files
+from lexibot.boards.prompt import NoPrompt
 from lexibot.boards.radio_setup import RadioSetup, confirm_radio, connector_of
 from lexibot.errors import BadInput, LexibotError
 from lexibot.links import LinkLost
@@ -20,12 +22,15 @@ from lexibot.links.connection import RobotFailed
 from lexibot.links.discovery import describe, greet
 from lexibot.links.families import family_of
 from lexibot.links.ports import Port, attached_ports, named_ports, true_name
-from lexibot.links.serial import SerialLink
+from lexibot.links.serial import InUse, SerialLink
 from lexibot.util.cross_compiler import require_sound_compiler
 from lexibot.util.threads import at_once
 from lexicore.wire.paths import PROGRAM
 
 START_SECONDS = 20.0
+TURN_SECONDS = 8.0  # longer than another Lexibot takes to look at a board
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -107,11 +112,19 @@ class _Job:
         if not port.writable:
             self.result.skipped = port.hindrance
 
+    def in_turn(self, use: Callable[..., T], *arguments: object) -> T:
+        """Call a function that opens the port, as soon as that is free."""
+        deadline = time.monotonic() + TURN_SECONDS
+        while time.monotonic() < deadline:
+            with suppress(InUse):
+                return use(self.port.device, *arguments)
+            time.sleep(0.1)
+        raise InUse(self.port.device)
+
     def survey(self, *names: str) -> None:
-        SerialLink(self.port.device).close()  # says better than mpremote why a port will not open
         try:
-            self.board = mpremote.survey(self.port.device, names)
-        except mpremote.NoPrompt as error:
+            self.board = self.in_turn(mpremote.survey, (BOOT, *names))
+        except NoPrompt as error:
             raise LexibotError(f"{error}; {self.port.steps}") from None
         self.result.name = self.board.config.get("name") or None
         self.result.kind = self.board.machine
@@ -156,22 +169,22 @@ class _Job:
         if not changes.calls:
             return
         try:
-            mpremote.execute(self.port.device, changes.calls)
+            self.in_turn(mpremote.execute, changes.calls, self.board.approach)
         except mpremote.Refused:
             with suppress(LexibotError, LinkLost):
-                mpremote.execute(self.port.device, [mpremote.call("tidy")])
+                self.in_turn(mpremote.execute, [mpremote.call("tidy")], self.board.approach)
                 self.restart()
             raise
         self.result.changed = True
 
     def restart(self) -> None:
         """Reset the board softly: a hard reset may bring it back under another port name."""
-        with closing(SerialLink(self.port.device)) as link:
+        with closing(self.in_turn(SerialLink)) as link:
             link.revive()
             link.receive(0.1)  # closing discards what has not been sent
 
     def confirm(self) -> None:
-        with closing(SerialLink(self.port.device)) as link:
+        with closing(self.in_turn(SerialLink)) as link:
             link.revives = True
             link.revive()
             try:

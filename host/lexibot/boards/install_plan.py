@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from lexibot.boards.mpremote import Survey, call
 from lexicore.wire.paths import BACKUP, CONFIG, MAIN, MANIFEST, PROGRAM, STAGE
 
+BOOT = "boot.py"
 FORMAT = 1
 PIECE_BYTES = 2048
 
@@ -36,6 +37,8 @@ def installation(
     in_the_way = {path.removesuffix(".mpy") + ".py" for path in files if path.endswith(".mpy")}
     if not board.written:  # the firmware would run a program.py that was not written for it
         in_the_way.add(PROGRAM)
+    if not board.approach.reset:  # its boot.py never ends, so main.py would never start
+        in_the_way.add(BOOT)
     stale = {path for path in ours if path not in files and path not in kept}
     if not (new or stale or in_the_way & board.files.keys()) and config == board.config:
         return Changes([], [], [])

@@ -101,7 +101,7 @@ def look_at(port: Port) -> Board:
 def _at_prompt(board: Board) -> Board:
     board = replace(board, state="blank")
     build = None
-    with suppress(LexibotError):
+    with suppress(LexibotError, LinkLost):
         found = survey(board.port, reset=False)
         board = replace(board, kind=found.machine, micropython=found.micropython)
         board = replace(board, name=found.config.get("name"))

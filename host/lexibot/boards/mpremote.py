@@ -12,16 +12,15 @@ from typing import Any
 
 import msgspec
 
+from lexibot.boards.build import with_built_ins
 from lexibot.boards.constants import folded
 from lexibot.boards.firmware import firmware_sources, installer_source
+from lexibot.boards.prompt import Approach, NoPrompt, find_approach
 from lexibot.errors import LexibotError
+from lexibot.links.serial import InUse, SerialLink
 
 SILENCE_SECONDS = 20.0  # mpremote can wait for ever on a board that was reset under it
 SCRIPT_BYTES = 3000  # a board compiles each script in its own memory
-
-
-class NoPrompt(LexibotError):
-    """Ctrl-C did not bring up MicroPython's prompt."""
 
 
 class Refused(LexibotError):
@@ -38,6 +37,7 @@ class Survey(msgspec.Struct):
     written: dict[str, list[str]]  # the digests that flash has put at each path
     backups: list[str]
     files: dict[str, str] = {}  # the digest now at each path
+    approach: Approach = Approach()
 
     @property
     def micropython(self) -> str:
@@ -50,19 +50,21 @@ def call(function: str, *arguments: object) -> str:
 
 def survey(device: str, names: Iterable[str] = (), *, reset: bool = True) -> Survey:
     """Look at what flash has written, and at the named files. Stops whatever is running."""
-    lines = [line.partition(" ") for line in execute(device, [call("survey", *names)], reset=reset)]
+    approach = find_approach(device, reset=reset)
+    lines = [line.partition(" ") for line in execute(device, [call("survey", *names)], approach)]
     try:
         board = msgspec.json.decode({word: rest for word, _, rest in lines}["board"], type=Survey)
         board.files = dict(rest.split(" ", 1)[::-1] for word, _, rest in lines if word == "file")
     except (KeyError, ValueError):
         raise LexibotError("its answer was garbled; check its cable and try again") from None
+    board.approach = approach
     return board
 
 
-def execute(device: str, calls: Iterable[str], *, reset: bool = True) -> list[str]:
+def execute(device: str, calls: Iterable[str], approach: Approach) -> list[str]:
     """Make the calls in order, up to the first that fails; return the lines that they print."""
     command = [sys.executable, "-m", "mpremote", "connect", f"port:{device}"]
-    command += [] if reset else ["resume"]
+    command += ["sleep", str(approach.pause)] + ([] if approach.reset else ["resume"])
     # Scripts travel as files in a private folder: a command line would show a board's secrets.
     with tempfile.TemporaryDirectory(prefix="lexibot-") as folder:
         for number, script in enumerate(["", _installer(), *_scripts(calls)]):
@@ -70,6 +72,9 @@ def execute(device: str, calls: Iterable[str], *, reset: bool = True) -> list[st
             path.write_text(f"{script}print('done')\n", encoding="utf-8", newline="\n")
             command += ["run", str(path)]
         status, lines = _watch(command)
+    if any("failed to access" in line for line in lines):
+        SerialLink(device).close()  # says better than mpremote why a port will not open
+        raise InUse(device)
     if status:
         raise _failure(lines)
     return lines
@@ -79,7 +84,7 @@ def execute(device: str, calls: Iterable[str], *, reset: bool = True) -> list[st
 def _installer() -> str:
     script = "boards/installer.py"
     sources = {**firmware_sources(), script: installer_source()}
-    return folded(sources)[script].decode() + "\n"
+    return with_built_ins(folded(sources)[script]).decode() + "\n"
 
 
 def _scripts(calls: Iterable[str]) -> Iterator[str]:
@@ -113,8 +118,6 @@ def _watch(command: list[str]) -> tuple[int, list[str]]:
 
 def _failure(lines: list[str]) -> LexibotError:
     """What went wrong. Only a board's exception is quoted: the rest may hold its secrets."""
-    if any("failed to access" in line for line in lines):
-        return LexibotError("its port is in use or has gone; close what holds it, and try again")
     if "done" not in lines:
         return NoPrompt("MicroPython does not answer")
     raised = re.fullmatch(r"(OS|Memory|Value|Import)Error: .*", lines[-1])

@@ -34,6 +34,11 @@ class Unavailable(LinkLost):
     """The port cannot be opened."""
 
 
+class InUse(Unavailable):
+    def __init__(self, address: str) -> None:
+        super().__init__(f"{address} is in use; close the run or the program that holds it")
+
+
 class SerialLink:
     def __init__(self, address: str) -> None:
         self.address = address
@@ -142,7 +147,7 @@ def _vendor(address: str) -> int | None:
 def _refusal(address: str, error: Exception) -> Unavailable:
     code = getattr(error, "errno", None)
     if code in (errno.EAGAIN, errno.EBUSY) or "PermissionError" in str(error):  # Windows' wording
-        return Unavailable(f"{address} is in use; close the run or the program that holds it")
+        return InUse(address)
     if code == errno.EACCES:
         return Unavailable(f"no permission to open {address}; join its group (dialout or uucp)")
     if code == errno.ENOENT:

@@ -5,16 +5,22 @@ import os
 import re
 import shutil
 import sys
+import threading
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import lexibot
-from lexibot.boards import contents, flash, install_plan, mpremote
+from lexibot.benches.boards import BoardBench
+from lexibot.boards import contents, flash, install_plan, mpremote, prompt
 from lexibot.boards.firmware import current_build
+from lexibot.links.serial import SerialLink
 from lexibot.rules.lookup import user_rule
+from lexibot.util.threads import at_once
 from support.cli import lexibot as command
 from support.cli import lexibot_json, refusal
+from support.desktop_board import ResettingBoard
 
 OWN_MAIN = b"import time\nwhile True:\n    time.sleep(1)\n"
 SMALL = {"rule": "aco", "meanings": 3, "max_rounds": 3}
@@ -136,6 +142,38 @@ def test_names_are_unique(new_board):
     assert kept.name == "ada" != renamed.name
 
 
+@pytest.mark.slow
+def test_two_flashes_at_once_both_finish(new_board):
+    ports = {"ada": new_board().port, "bea": new_board().port}
+    at_once(lambda name: command("flash", "--port", ports[name], "--name", name), ports)
+    assert [(board.name, board.state) for board in lexibot.list_boards()] == [
+        (name, "ready") for name in ports
+    ]
+
+
+def test_flash_waits_a_while_for_a_port_that_is_in_use(board, monkeypatch):
+    holder = SerialLink(board.port)
+    with monkeypatch.context() as hurried:
+        hurried.setattr(flash, "TURN_SECONDS", 0.3)
+        with pytest.raises(lexibot.FlashFailed, match="is in use"):
+            lexibot.restore()
+    threading.Timer(1, holder.close).start()
+    assert lexibot.restore()[0].micropython
+
+
+@pytest.mark.slow
+def test_a_board_that_resets_when_its_port_opens_is_flashed_and_found(tmp_path):
+    board = ResettingBoard(tmp_path, "bridge", deaf_seconds=1.2)
+    try:
+        assert lexibot.flash(name="ada")[0].build == current_build()
+        with closing(BoardBench(lexibot.Where())) as bench:
+            bench.connect(None)
+            board.power_cut()
+            assert bench.find("ada")
+    finally:
+        board.unplug()
+
+
 def test_files_of_another_micropython_or_release_are_replaced(board, monkeypatch):
     sources = contents.firmware_sources()
     with monkeypatch.context() as earlier:
@@ -222,7 +260,7 @@ def test_a_flash_cut_at_each_file_in_turn(new_board):
 
 
 def test_a_port_without_micropython_gets_the_steps(monkeypatch):
-    monkeypatch.setattr(mpremote, "SILENCE_SECONDS", 1.0)
+    monkeypatch.setattr(prompt, "WAKE_SECONDS", 1.0)
     board_end, host_end = os.openpty()
     with pytest.raises(lexibot.FlashFailed, match=r"BOOTSEL.*mpflash flash --serial /dev/"):
         lexibot.flash(os.ttyname(host_end))
