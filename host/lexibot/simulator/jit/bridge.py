@@ -36,6 +36,7 @@ from lexibot.simulator.jit.layout import VARYING, WORD, Field, Layout, signature
 from lexibot.simulator.jit.pipelines import Inlined
 from lexibot.simulator.jit.primitives import IMPLEMENTED, implement
 from lexicore import kernels
+from lexicore.act import deliver
 
 _INTEGER = ir.IntType(8 * WORD)
 _LAYOUTS: dict[str, Layout] = {}
@@ -44,6 +45,8 @@ _REGISTERED: set[Callable[..., Any]] = set()
 _NARROW: dict[object, tuple[str, ...]] = {
     kernels.sole_best: ("earliest", "latest", "early", "late")
 }
+# Inlined by numba, before LLVM sees them. Left to LLVM, an act takes a quarter longer.
+_SPLICED = (deliver,)
 
 
 class Instance(types.Type):
@@ -118,7 +121,8 @@ def _register_callees(function: Callable[..., Any]) -> None:
             found += [v for name in names if (v := vars(value).get(name)) and v not in found]
         elif inspect.isfunction(value) and value not in IMPLEMENTED | _REGISTERED:
             _REGISTERED.add(value)
-            register_jitable(**_options(value))(value)
+            inline = "always" if value in _SPLICED else "never"
+            register_jitable(inline=inline, **_options(value))(value)
             _register_callees(value)
 
 
