@@ -14,6 +14,11 @@ def act(speaker: "Talker", listener: "Talker", medium: "Medium", log: "ActLog") 
         deliver(speaker, listener, signal, speaker.meaning, medium, log)
 
 
+def missed(medium: "Medium", heard: int) -> bool:
+    """Whether no signal arrived. The simulator drops the test for a medium that misses none."""
+    return heard == NONE
+
+
 def deliver(
     speaker: "Talker",
     listener: "Talker",
@@ -25,7 +30,7 @@ def deliver(
     """Finish an exchange that succeeds if the listener takes the signal for this meaning."""
     heard = medium.carry(signal)
     guess = NONE
-    if heard == NONE:  # the listener does not know that it was spoken to
+    if missed(medium, heard):  # the listener does not know that it was spoken to
         speaker.after_speaking(False)
     else:
         guess = listener.listen(heard)

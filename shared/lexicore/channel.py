@@ -17,5 +17,5 @@ class Channel:
 
     def carry(self, signal: int) -> int:
         if self.noise and self.generator.bits() < self.noise:
-            signal = (signal + 1 + self.generator.below(self.signals - 1)) % self.signals
-        return signal & 0x7FFF  # changes nothing, but shows compiled code that none is missed
+            return (signal + 1 + self.generator.below(self.signals - 1)) % self.signals
+        return signal

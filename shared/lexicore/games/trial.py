@@ -1,6 +1,7 @@
 """A trial of `oneway` between two robots, which may be local, distant or compiled."""
 
 from lexicore import TYPE_CHECKING
+from lexicore.act import missed
 from lexicore.endings import CAPPED
 from lexicore.fixed import NONE
 
@@ -23,7 +24,7 @@ def trial(
     for _ in range(max_steps):
         signal = sender.step(state, reward)
         heard = medium.carry(signal)
-        if heard == NONE:  # the receiver waits, so this step pays nothing
+        if missed(medium, heard):  # the receiver waits, so this step pays nothing
             reward = 0
             log.exchange(state, signal, NONE, NONE, reward)
             continue

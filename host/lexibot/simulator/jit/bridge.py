@@ -36,7 +36,8 @@ from lexibot.simulator.jit.layout import VARYING, WORD, Field, Layout, signature
 from lexibot.simulator.jit.pipelines import Inlined
 from lexibot.simulator.jit.primitives import IMPLEMENTED, implement
 from lexicore import kernels
-from lexicore.act import deliver
+from lexicore.act import deliver, missed
+from lexicore.channel import Channel
 
 _INTEGER = ir.IntType(8 * WORD)
 _LAYOUTS: dict[str, Layout] = {}
@@ -331,6 +332,15 @@ def renew(typing_context: Any, argument: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(argument), generate
+
+
+@overload(missed, inline="always", jit_options=_options(missed), strict=False)
+def _missed(medium: Instance, heard: Any) -> Callable[[Any, int], bool]:
+    """Even a test that never holds can halve the speed of an act."""
+    return (lambda medium, heard: False) if medium.layout.cls is Channel else missed
+
+
+_REGISTERED.add(missed)  # by the overload above
 
 
 def audit(game: Any) -> None:
