@@ -61,6 +61,8 @@ from .simulator.check_rule import CheckedRule as CheckedRule
 from .simulator.check_rule import check_rule as check_rule
 from .simulator.simulation import Simulation as Simulation
 from .simulator.simulation import simulate as simulate
+from .sweeps.cells import Cell as Cell
+from .sweeps.cells import SweepPlan as SweepPlan
 from .sweeps.results import Sweep as Sweep
 from .sweeps.robots import replay as replay
 from .sweeps.study import Study as Study

@@ -110,7 +110,7 @@ def _array(log: RunLog, table: str, row: Any) -> NDArray[np.void]:
     kinds = row.__annotations__
     fixed_point = [name for name in kinds if name in FIXED_POINT_COLUMNS]
     dtype = [(name, float if name in fixed_point else _DTYPES[kinds[name]]) for name in kinds]
-    rows = np.fromiter(log.database.execute(f"SELECT * FROM {table} ORDER BY rowid"), dtype)
+    rows = np.fromiter(log.faults() if row is Fault else log.rows(table), dtype)
     for name in fixed_point:
         rows[name] /= ONE
     return rows

@@ -5,13 +5,16 @@ import sqlite3
 from contextlib import closing
 
 import lexibot
+from lexibot.runlog.checksums import renew_checksums
 
 AWKWARD_NAMES = ["<b>", "=1+1", "größe", "[red]", "$x$", "</script>", "it's"]
 
 
 def edit(log, statement, rows=((),)):
+    """Change a log as if it had been written so."""
     with closing(sqlite3.connect(log)) as database, database:
         database.executemany(statement, rows)
+        renew_checksums(database)
 
 
 def alter_experiment(log, field, value):

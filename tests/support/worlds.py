@@ -3,6 +3,7 @@ from contextlib import closing
 from pathlib import Path
 
 from lexibot import RunLog
+from lexibot.runlog.checksums import renew_checksums
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -29,3 +30,4 @@ def fault_kinds(log):
 def tamper(log, statement):
     with closing(sqlite3.connect(log)) as database, database:
         assert database.execute(statement).rowcount
+        renew_checksums(database)

@@ -20,7 +20,7 @@ from lexibot.inputs.prepare import Source, complete, resolve
 from lexibot.measures.language import dictionary
 from lexibot.measures.outcome import Outcome
 from lexibot.runlog.reader import RunLog
-from lexibot.runlog.writer import LogWriter, unused_path
+from lexibot.runlog.writer import LogWriter
 from lexibot.settings.keywords import RunKeywords, WhereKeywords
 from lexibot.settings.where import Where, split_options
 from lexibot.util import trust
@@ -76,15 +76,19 @@ def run(
     Pass a `bench` to reach robots in a way of your own.
     """
     with seated(game, options, bench) as (experiment, where, bench):
-        return run_on(bench, experiment, where, Path(log or unused_path(experiment)), watcher)
+        return run_on(bench, experiment, where, log, watcher)
 
 
 def run_on(
-    bench: Bench, experiment: Experiment, where: Where, log: Path, watcher: Watcher | None = None
+    bench: Bench,
+    experiment: Experiment,
+    where: Where,
+    log: str | Path | None,
+    watcher: Watcher | None = None,
 ) -> Run:
-    with closing(LogWriter.create(log)) as writer:
+    with closing(LogWriter.create(log, experiment)) as writer:
         outcome = conduct(experiment, where, bench, writer, watcher or Watcher())
-    return Run(**vars(outcome), log=log)
+    return Run(**vars(outcome), log=writer.path)
 
 
 def resume(
@@ -104,6 +108,7 @@ def resume(
             experiment, outcome = stored.experiment, stored.outcome
             place = where_again(stored.where, [member.name for member in stored.robots], where)
         if outcome is None:
+            experiment.rule.load()  # refuses another version before any robot is sought
             reattach(experiment.world, world)
             with reopened(place, where, bench) as bench:
                 check_team(bench, experiment)

@@ -17,6 +17,7 @@ from lexibot.rules.parameters import with_rule_defaults
 from lexibot.runlog.reader import RunLog
 from lexibot.settings.fields import spelled
 from lexibot.settings.games import GameSettings
+from lexibot.util.once import once
 from lexibot.util.outputs import belongs_to_database
 
 Source = str | Path | GameSettings  # a game's name, an experiment file, or settings
@@ -76,18 +77,28 @@ def _with_logged_links(settings: GameSettings) -> GameSettings:
     path = getattr(settings, "topology", None)
     if not (isinstance(path, str) and belongs_to_database(Path(path))):
         return settings
-    with RunLog(path) as log:
-        links = log.experiment.links
+    links = _logged_experiment(path).links
     return replace(settings, topology=tuple(links) if links else "complete")
 
 
 def _earlier_tables(experiment: Experiment, path: str) -> list[int]:
+    earlier = _logged_experiment(path)
+    if (earlier.settings.game, earlier.shapes) != (experiment.settings.game, experiment.shapes):
+        rows, columns = earlier.shapes[0]
+        raise BadInput(
+            f"{path} holds {earlier.settings.game} with {earlier.robots} robots at"
+            f" {rows}x{columns}; give the same game and sizes to start from it"
+        )
+    return _logged_tables(path)
+
+
+@once
+def _logged_experiment(path: str) -> Experiment:
     with RunLog(path) as log:
-        earlier = log.experiment
-        if (earlier.settings.game, earlier.shapes) != (experiment.settings.game, experiment.shapes):
-            rows, columns = earlier.shapes[0]
-            raise BadInput(
-                f"{path} holds {earlier.settings.game} with {earlier.robots} robots at"
-                f" {rows}x{columns}; give the same game and sizes to start from it"
-            )
-        return [entry for cells in log.final_cells() for entry in cells]
+        return log.experiment
+
+
+@once
+def _logged_tables(path: str) -> list[int]:
+    with RunLog(path) as log:
+        return [entry for cells in log.tables_to_start_from() for entry in cells]

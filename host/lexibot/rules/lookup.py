@@ -7,8 +7,10 @@ from lexibot.rules.sources import has_passed, read_source
 from lexibot.rules.spec import RuleSpec, built_in, rule_of
 from lexibot.settings.fields import spelled
 from lexibot.settings.games import GAMES
+from lexibot.util.once import once
 
 
+@once
 def find_rule(game: str, name: str) -> RuleSpec:
     if name.lower().endswith(".py"):
         rule = user_rule(name)

@@ -16,12 +16,7 @@ from lexibot.runlog.rows import Fault
 from lexibot.settings.fields import unknown
 from lexibot.util.csvfile import csv_line, write_csv
 from lexibot.util.files import noting_inputs
-from lexibot.util.outputs import (
-    CSV,
-    EDGES,
-    PYTHON,
-    Output,
-)
+from lexibot.util.outputs import CSV, EDGES, PYTHON, Output
 from lexicore.fixed import NONE, ONE
 
 TABLE_COLUMNS = ("robot", "name", "row", "column", "entry", "value")
@@ -33,10 +28,14 @@ Out = IO[str]
 def _exchanges(log: RunLog, out: Out) -> None:
     """Write the exchanges, formatted by SQLite: that is twice as fast as doing it here."""
     kinds = log.experiment.exchange_type.__annotations__
-    cells = ", ".join(_cell(name, kind) for name, kind in kinds.items())
+    columns = log.columns("exchanges")
+    cells = ", ".join(
+        _cell(name, kind) if columns[name] == name else "NULL" for name, kind in kinds.items()
+    )
     roles = [name for name in kinds if name in ROBOT_COLUMNS]
     line = f"printf('{','.join(['%s'] * len(kinds))}', {cells})"
-    rows = log.database.execute(f"SELECT {', '.join([line, *roles])} FROM exchanges ORDER BY rowid")
+    query = f"SELECT {', '.join([line, *roles])} FROM exchanges ORDER BY rowid"
+    rows = log.checked("exchanges").execute(query)
     names = _name_cells(log)
     lines = (",".join([row[0], *[names[place] for place in row[1:]]]) + "\n" for row in rows)
     _write(out, (*kinds, *(f"{role}_name" for role in roles)), lines)
@@ -77,7 +76,7 @@ def _write(out: Out, header: tuple[str, ...], lines: Iterator[str]) -> None:
 
 
 def _links(log: RunLog, out: Out) -> None:
-    """As a file of edges for --topology."""
+    """Write the links as a file of edges for --topology."""
     if log.experiment.links is None:
         raise BadInput(f"in {log.path} every robot can talk to every other, so it lists no links")
     out.writelines(f"{first} {second}\n" for first, second in log.experiment.links)
@@ -114,4 +113,5 @@ def export(
         RunLog(log) as stored,
         Output(out, format).text() if out else nullcontext(sys.stdout) as file,
     ):
+        stored.remark_if_unfinished()
         _PARTS[what](stored, file)

@@ -1,6 +1,7 @@
 """Reads a run log, finished or still in progress."""
 
 import sqlite3
+import warnings
 from array import array
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,98 +11,169 @@ from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 
-from lexibot.errors import BadInput
+from lexibot.errors import BadInput, Mismatch, Notice
 from lexibot.games.experiment import Experiment
-from lexibot.games.registry import experiment_from
 from lexibot.games.rounds import Exchange, Round
 from lexibot.measures.outcome import Outcome
-from lexibot.runlog.rows import Fault, Member
-from lexibot.runlog.schema import APPLICATION_ID, FORMAT
+from lexibot.runlog.checksums import check_table
+from lexibot.runlog.migrations import experiment_from
+from lexibot.runlog.rows import Fault, FaultKind, Member
+from lexibot.runlog.schema import RUN_LOG, TABLES, measure_versions, row_types
 from lexibot.settings.where import Where
+from lexibot.util.database import Reader, check_structure, value_of
 from lexibot.util.files import note_input
+from lexibot.util.text import counted
+from lexicore.fixed import NONE
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+_BLANKS = {int: NONE, float: NONE}
+
 
 class RunLog:
-    """Shows the log as it was when opened, however far the run has moved on since."""
+    """Shows a log as it was when opened. Each table is checked for damage before its first use."""
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = path = Path(path)
-        note_input(self.path)
-        if self.path.is_dir():
+        note_input(path)
+        if path.is_dir():
             raise BadInput(f"{path} is a folder, not a run log; name one run's .sqlite file")
-        if not self.path.is_file():
+        if not path.is_file():
             raise BadInput(f"there is no run log at {path}")
-        try:
-            # Not read-only: the last connection to close folds a killed run's journal back in.
-            self.database = sqlite3.connect(self.path, isolation_level=None)
-            self.database.executescript("PRAGMA query_only = ON; BEGIN;")
-            kind, version = (self._value(f"PRAGMA {p}") for p in ("application_id", "user_version"))
-        except sqlite3.Error as error:
-            raise BadInput(f"{path} cannot be read as a run log: {error}") from None
-        if kind != APPLICATION_ID or version > FORMAT:
-            self.close()
-            if kind != APPLICATION_ID:
-                raise BadInput(f"{path} is not a run log")
-            raise BadInput(f"{path} has format {version}, from a later Lexibot; upgrade to read it")
+        self._file = Reader(path, RUN_LOG)
+        self._checked: set[str] = set()
+        self.format = self._file.format
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.close()
-        if isinstance(error, sqlite3.DatabaseError | msgspec.DecodeError):
-            raise BadInput(f"{self.path} is damaged: {error}") from None
+        if isinstance(error, Mismatch):
+            raise Mismatch(f"{self.path} {error}") from None
+        if isinstance(error, sqlite3.DatabaseError):  # format 1 has no checksums to find it sooner
+            with RUN_LOG.reporting(self.path):
+                raise error
 
     def close(self) -> None:
-        self.database.close()
+        self._file.close()
+
+    @property
+    def database(self) -> sqlite3.Connection:
+        """For plain SQL on any table."""
+        return self.checked(*TABLES)
+
+    def checked(self, *tables: str) -> sqlite3.Connection:
+        """Return the database, once these tables are known to be as they were written."""
+        connection = self._file.connection
+        for table in (table for table in tables if table not in self._checked):
+            with RUN_LOG.reporting(self.path):
+                check_structure(connection, table)
+                if self.format > 1:
+                    check_table(connection, table)
+            self._checked.add(table)
+        return connection
 
     @cached_property
     def experiment(self) -> Experiment:
-        return experiment_from(self.meta("experiment"))
+        with RUN_LOG.reporting(self.path):
+            return experiment_from(self.meta("experiment"))
 
     @cached_property
     def where(self) -> Where:
-        return msgspec.convert(self.meta("where"), Where)
+        with RUN_LOG.reporting(self.path):
+            return msgspec.convert(self.meta("where"), Where)
 
     @cached_property
     def outcome(self) -> Outcome | None:
-        """None until the run has ended."""
-        outcome: Outcome | None = msgspec.convert(self.meta("outcome"), Outcome | None)
+        """The run's result; None until it has ended."""
+        with RUN_LOG.reporting(self.path):
+            outcome: Outcome | None = msgspec.convert(self.meta("outcome"), Outcome | None)
         return outcome
 
     @cached_property
     def robots(self) -> list[Member]:
-        rows = self.database.execute("SELECT name, address, about FROM robots ORDER BY robot")
-        return [Member(name, address, msgspec.json.decode(about)) for name, address, about in rows]
+        query = "SELECT name, address, about FROM robots ORDER BY robot"
+        with RUN_LOG.reporting(self.path):
+            rows = self.checked("robots").execute(query)
+            return [Member(name, place, msgspec.json.decode(about)) for name, place, about in rows]
+
+    @cached_property
+    def redefined(self) -> set[str]:
+        """The results that would be scored in another way today."""
+        then = self.meta("measures") or {}
+        now = measure_versions(self.experiment)
+        return {name for name in now if now[name] != then.get(name, 1)}
+
+    @property
+    def rounds_played(self) -> int:
+        return value_of(self.checked("rounds"), "SELECT max(rowid) FROM rounds") or 0
 
     def meta(self, key: str) -> Any:
-        """Also "versions", and "started" in Unix time."""
-        return msgspec.json.decode(
-            self._value("SELECT value FROM meta WHERE key = ?", key) or "null"
-        )
+        """Read an entry of the table `meta`, such as "versions", or "started" in Unix time."""
+        with RUN_LOG.reporting(self.path):
+            text = value_of(self.checked("meta"), "SELECT value FROM meta WHERE key = ?", key)
+            return msgspec.json.decode(text or "null")
 
     def exchanges(self) -> Iterator[Exchange]:
-        return self._rows("exchanges", self.experiment.exchange_type)
+        return map(self.experiment.exchange_type._make, self.rows("exchanges"))
 
     def rounds(self) -> Iterator[Round]:
-        return self._rows("rounds", Round)
+        return map(Round._make, self.rows("rounds"))
 
     def faults(self) -> Iterator[Fault]:
-        return self._rows("faults", Fault)
+        faults = map(Fault._make, self.rows("faults"))
+        return (fault._replace(kind=self.fault_kind(fault.kind)) for fault in faults)
+
+    def fault_kind(self, stored: str) -> FaultKind:
+        try:
+            return FaultKind(stored)
+        except ValueError:
+            cause = f"{stored!r} is no kind of fault, unless a later Lexibot wrote it"
+            raise RUN_LOG.damaged(self.path, cause) from None
+
+    def columns(self, table: str) -> dict[str, str]:
+        """Today's columns of the exchanges, rounds or faults, each with the SQL that reads it.
+
+        One that came after the log was written is empty, which for a number is NONE.
+        """
+        held = self.checked(table).execute(f"SELECT * FROM {table} LIMIT 0").description
+        names = {name for name, *_ in held}
+        kinds = row_types(self.experiment)[table].__annotations__
+        return {n: n if n in names else repr(_BLANKS.get(kind, "")) for n, kind in kinds.items()}
+
+    def rows(self, table: str) -> Iterator[tuple[Any, ...]]:
+        """The `columns` of every row, in order."""
+        columns = ", ".join(self.columns(table).values())
+        return self.checked(table).execute(f"SELECT {columns} FROM {table} ORDER BY rowid")
 
     def cells_after(self, rounds: int) -> "list[array[int]]":
         """Each robot's table, row by row, after so many rounds."""
         query = "SELECT cells FROM history WHERE robot = ? AND rounds <= ? ORDER BY rounds DESC"
-        return [array("h", self._value(query, place, rounds)) for place in range(len(self.robots))]
+        history = self.checked("history")
+        return [array("h", value_of(history, query, p, rounds)) for p in range(len(self.robots))]
 
     def final_cells(self) -> "list[array[int]]":
-        """As read back from the robots; of an unfinished run, after its last round."""
-        rows = self.database.execute("SELECT cells FROM final_tables ORDER BY robot")
+        """Each robot's table as read back from it; of an unfinished run, after its last round."""
+        rows = self.checked("final_tables").execute("SELECT cells FROM final_tables ORDER BY robot")
         return [array("h", cells) for (cells,) in rows] or self.cells_after(2**62)
+
+    def tables_to_start_from(self) -> "list[array[int]]":
+        """The `final_cells`, for another run. Those of an unfinished one never pass unremarked."""
+        if self.outcome is None and not self.rounds_played:
+            raise BadInput(
+                f"{self.path} holds no round, so its tables have learnt nothing; if it is a copy"
+                f" of a killed run's log, copy {self.path.name}-wal with it"
+            )
+        self.remark_if_unfinished()
+        return self.final_cells()
+
+    def remark_if_unfinished(self) -> None:
+        if self.outcome is None:
+            rounds = counted(self.rounds_played, self.experiment.round_noun)
+            warnings.warn(f"{self.path} has not ended; it holds {rounds}", Notice, stacklevel=2)
 
     def tables(self, rounds: int | None = None) -> "list[NDArray[np.int16]]":
         """Each robot's table, with 1.0 = 32767: at the end, or after so many rounds."""
@@ -109,10 +181,3 @@ class RunLog:
 
         cells = self.final_cells() if rounds is None else self.cells_after(rounds)
         return [np.array(c).reshape(s) for c, s in zip(cells, self.experiment.shapes, strict=True)]
-
-    def _rows(self, table: str, row: Any) -> Iterator[Any]:
-        return map(row._make, self.database.execute(f"SELECT * FROM {table} ORDER BY rowid"))
-
-    def _value(self, query: str, *parameters: Any) -> Any:
-        row = self.database.execute(query, parameters).fetchone()
-        return row and row[0]

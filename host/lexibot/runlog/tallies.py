@@ -10,7 +10,7 @@ from lexibot.runlog.rows import FaultKind
 
 class FaultCount(NamedTuple):
     robot: str
-    kind: str
+    kind: FaultKind
     times: int
     detail: str  # of one of them
 
@@ -22,27 +22,29 @@ class LinkTally(NamedTuple):
 
 
 def count_rows(log: RunLog, table: str) -> int:
-    """Rows are only ever appended, so the last one's number is their count."""
-    return log.database.execute(f"SELECT max(rowid) FROM {table}").fetchone()[0] or 0
+    """Count a table's rows. They are only ever appended, so the last one's number tells."""
+    return log.checked(table).execute(f"SELECT max(rowid) FROM {table}").fetchone()[0] or 0
 
 
 def over_stretches(log: RunLog, table: str, sums: str, edges: Sequence[int]) -> list[Any]:
     """A row of SQL aggregates for each stretch of the table's rows between two edges."""
     query = f"SELECT {sums} FROM {table} WHERE rowid > ? AND rowid <= ?"
-    return [log.database.execute(query, stretch).fetchone() for stretch in pairwise(edges)]
+    return [log.checked(table).execute(query, stretch).fetchone() for stretch in pairwise(edges)]
 
 
 def count_faults(log: RunLog) -> list[FaultCount]:
-    """By robot and kind, without the recoveries. Retries, which cost only time, come last."""
+    """Count the faults by robot and kind, without the recoveries. Retries come last."""
     query = """SELECT robot, kind, count(*), detail FROM faults
         WHERE kind NOT IN (?, ?, ?)
         GROUP BY robot, kind ORDER BY kind = ?, min(rowid)"""
     kinds = FaultKind.FOUND, FaultKind.RESUMED, FaultKind.PRINT, FaultKind.RETRY
-    return [FaultCount(*row) for row in log.database.execute(query, kinds)]
+    rows = log.checked("faults").execute(query, kinds)
+    return [FaultCount(robot, log.fault_kind(kind), *rest) for robot, kind, *rest in rows]
 
 
 def tally_links(log: RunLog) -> dict[int, LinkTally]:
-    """By the robot's place, for those that have answered a request."""
+    """Sum the requests of each robot that has answered one, by its place."""
     query = """SELECT robot, sum(requests), sum(seconds), max(worst) FROM latencies
         WHERE requests GROUP BY robot"""
-    return {place: LinkTally(*sums) for place, *sums in log.database.execute(query)}
+    rows = log.checked("latencies").execute(query)
+    return {place: LinkTally(*sums) for place, *sums in rows}

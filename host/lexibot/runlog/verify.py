@@ -1,15 +1,19 @@
 """Replays a run log through the core, and compares all that it holds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from operator import attrgetter
 from os import PathLike
 from typing import Any
 
 from lexibot.errors import Mismatch
-from lexibot.games.rounds import Exchange, Team
-from lexibot.measures.outcome import outcome_of
+from lexibot.games.rounds import Exchange, Round, Team
+from lexibot.measures.outcome import Outcome, outcome_of
 from lexibot.runlog.reader import RunLog
+from lexibot.runlog.schema import TABLES
+from lexibot.runlog.tallies import count_rows
+from lexicore.games.roles import Playable
 
 
 @dataclass(frozen=True)
@@ -27,46 +31,70 @@ def verify(log: str | PathLike[str]) -> Verified:
     A world that is no table is not run again: the states and rewards in the log stand in for it.
     """
     with RunLog(log) as stored:
-        try:
-            return _replay(stored)
-        except Mismatch as mismatch:
-            raise Mismatch(f"{stored.path} {mismatch}") from None
+        stored.checked(*TABLES)
+        replayed = replayed_outcome(stored)
+        if stored.outcome and replayed:
+            today = replayed.summary()
+            for name, value in stored.outcome.summary().items():
+                if name in today and name not in stored.redefined:
+                    _compare(f"the result {name}", value, today[name])
+        exchanges = count_rows(stored, "exchanges")
+        return Verified(stored.rounds_played, exchanges, replayed.digest if replayed else None)
 
 
-def _replay(log: RunLog) -> Verified:
+def replayed_outcome(log: RunLog) -> Outcome | None:
+    """Replay a log, and score it with today's measures; None if the run has not ended."""
+    game = log.experiment.build()
+    game.start(log.experiment.settings.seed)
+    for _ in replayed_rounds(log, game):
+        pass
+    if log.outcome is None:
+        return None
+    tables = [agent.table.cells for agent in game.agents()]
+    _compare("its length", "the end", "the end" if game.over() else "one more round")
+    _compare("the final tables", log.final_cells(), tables)
+    return outcome_of(game, log.experiment.measures, [bytes(table) for table in tables])
+
+
+def replayed_rounds(
+    log: RunLog, game: Playable, keep: Callable[[Exchange], None] | None = None
+) -> Iterator[Round]:
+    """Take a started game through the log's rounds, and yield each as it would be logged today.
+
+    `keep` gets each exchange likewise.
+    """
     experiment = log.experiment
-    game = experiment.build()
-    game.start(experiment.settings.seed)
     logged, for_the_world = log.exchanges(), log.exchanges()
+    exchange_columns, round_columns = _comparable(log, "exchanges"), _comparable(log, "rounds")
     compared = 0
 
     def compare_exchanges(replayed: Sequence[Exchange]) -> None:
         nonlocal compared
         for row in replayed:
             found = next(logged, None)
-            _compare(f"exchange {compared}", found and found[:-2], row[:-2])  # without their times
+            held = found and exchange_columns(found)
+            _compare(f"exchange {compared}", held, exchange_columns(row))
             compared += 1
+            if keep and found:
+                keep(row._replace(time=found.time, latency=found.latency))
 
     team = Team(game, compare_exchanges)
     tables = [agent.table.cells for agent in game.agents()]
     for found in log.rounds():
-        _compare("its length", "one more round", "the end" if game.over() else "one more round")
+        length = "the end" if game.over() else "one more round"
+        _compare("its length", "one more round", length)
         experiment.take_world_from(team, found, islice(for_the_world, max(0, found.exchanges)))
         played = experiment.play_round(team)
-        _compare(f"round {played.round}", found[:-1], played[:-1])
+        _compare(f"round {played.round}", round_columns(found), round_columns(played))
         _compare(f"the tables of round {played.round}", log.cells_after(game.rounds), tables)
+        yield played._replace(time=found.time)
     _compare(f"exchange {game.exchanges}", next(logged, None), None)
-    if log.outcome is None:
-        return Verified(game.rounds, game.exchanges, None)
-    _compare("its length", "the end", "the end" if game.over() else "one more round")
-    _compare("the final tables", log.final_cells(), tables)
-    replayed = outcome_of(game, experiment.measures, [bytes(t) for t in tables]).summary()
-    versions = log.meta("measures") or {}
-    redefined = {m.name for m in experiment.measures if m.version != versions.get(m.name, 1)}
-    for name, value in log.outcome.summary().items():
-        if name not in redefined:
-            _compare(f"the result {name}", value, replayed[name])
-    return Verified(game.rounds, game.exchanges, log.outcome.digest)
+
+
+def _comparable(log: RunLog, table: str) -> Callable[[Any], Any]:
+    """Return what picks from a row the columns that the log holds, and a replay gives again."""
+    held = [name for name, sql in log.columns(table).items() if name == sql]
+    return attrgetter(*(name for name in held if name not in {"time", "latency", *log.redefined}))
 
 
 def _compare(what: str, found: Any, replayed: Any) -> None:

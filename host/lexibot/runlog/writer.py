@@ -1,107 +1,92 @@
 """Writes a run log, a round to a transaction."""
 
-import itertools
 import platform
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 import lexibot
-from lexibot.errors import BadInput, LexibotError
+from lexibot.errors import Notice
 from lexibot.games.experiment import Experiment
 from lexibot.games.rounds import Exchange, Round
 from lexibot.measures.outcome import Outcome
+from lexibot.runlog.checkpoint import Checkpoint
+from lexibot.runlog.checksums import Checksums, renew_checksums
+from lexibot.runlog.names import reserve_default, reserve_log
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import Fault, Member
-from lexibot.runlog.schema import schema
+from lexibot.runlog.schema import RUN_LOG, TABLES, measure_versions, row_types, schema
+from lexibot.runlog.verify import replayed_rounds
 from lexibot.settings.where import Where
+from lexibot.util.database import Writer, check_structure, drafting
 from lexibot.util.lock import Lock
 from lexicore.games.roles import Playable
-from lexicore.state import State
 from lexicore.wire.messages import PROTOCOL
 
 
-def unused_path(experiment: Experiment, suffix: str = ".sqlite") -> Path:
-    settings = experiment.settings
-    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{settings.game}-seed{settings.seed}"
-    stems = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
-    paths = (Path("runs", stem + suffix) for stem in stems)
-    return next(path for path in paths if not (path.exists() or Lock.beside(path).exists()))
-
-
 class LogWriter:
-    """Only one can have a log open."""
+    """Adds to a log, which only one writer can have open."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._lock = Lock(path)
-        self._database: sqlite3.Connection | None = None
-        self._states: list[State] = []
+    def __init__(self, lock: Lock, *, begun: bool) -> None:
+        self.path = lock.path
+        self.begun = begun  # whether the file exists
+        self._lock = lock
+        self._file: Writer | None = None
         self._tables: dict[int, bytes] = {}
+        self._steps_noted = True
 
     @classmethod
-    def create(cls, path: Path) -> "LogWriter":
-        """Reserve the name; the file appears with `begin`."""
-        writer = cls(path)
-        if path.exists():
-            writer.close()
-            raise BadInput(f"{path} exists, and a log is never overwritten; choose another --log")
-        return writer
+    def create(cls, path: str | Path | None, experiment: Experiment) -> "LogWriter":
+        """Reserve the name, by default a new one under runs/. The file appears with `begin`."""
+        return cls(reserve_log(Path(path)) if path else reserve_default(experiment), begun=False)
 
     @classmethod
     def reopen(cls, path: Path) -> "LogWriter":
+        """Reserve a log that exists. It does not change before `load_checkpoint`."""
         RunLog(path).close()  # names what is wrong with a file that is no log
-        writer = cls(path)
-        try:
-            writer._connect()
-        except BaseException:
-            writer.close()
-            raise
-        return writer
-
-    @property
-    def begun(self) -> bool:
-        return self._database is not None
+        return cls(Lock(path), begun=True)
 
     def begin(
         self, experiment: Experiment, where: Where, members: Sequence[Member], game: Playable
     ) -> None:
-        """The log appears whole: a run killed at any moment leaves none, or a good one."""
-        draft = self.path.with_name(self.path.name + "-new")
+        """Create the log, whole: a run killed at any moment leaves none, or a good one."""
         versions = {
             "lexibot": lexibot.__version__,
             "protocol": PROTOCOL,
             "python": platform.python_version(),
         }
-        with self._reporting():
-            # A journal left by a deleted log would be applied to this one.
-            for leftover in (draft, Path(f"{self.path}-wal"), Path(f"{self.path}-shm")):
-                leftover.unlink(missing_ok=True)
-            try:
-                with closing(sqlite3.connect(draft)) as database, database:
-                    database.executescript(
-                        "PRAGMA journal_mode = OFF; BEGIN;" + schema(experiment.exchange_type)
-                    )
-                    _put_meta(database, experiment=experiment, where=where, versions=versions)
-                    _put_meta(database, started=time.time())
-                    _put_meta(database, measures={m.name: m.version for m in experiment.measures})
-                    robots = [(p, m.name, m.address, _json(m.about)) for p, m in enumerate(members)]
-                    _insert(database, "robots", robots)
-                    self._save_state(database, game)
-                draft.replace(self.path)
-            finally:
-                draft.unlink(missing_ok=True)
+        self._checkpoint = Checkpoint(game)
+        with self._drafting(experiment) as draft:
+            _put_meta(draft, where=where, versions=versions, started=time.time())
+            robots = [(p, m.name, m.address, _json(m.about)) for p, m in enumerate(members)]
+            _insert(draft, "robots", robots)
+            _insert(draft, "history", self._changed_tables(game))
+        self.begun = True
+        self._connect()
+
+    def load_checkpoint(self, game: Playable) -> None:
+        """Put a started game, and its agents, where the last logged round left them.
+
+        If the checkpoint cannot do that, the log is replayed, and written anew in today's format.
+        """
+        self._checkpoint = Checkpoint(game)
+        with RunLog(self.path) as log:
+            log.checked(*TABLES)
+            if not self._restore(log):
+                self._rewrite(log, game)
         self._connect()
 
     def add_exchanges(self, exchanges: Sequence[Exchange]) -> None:
         """Put part of a round aside, on disk if it grows long. It joins the log with its round."""
-        with self._transaction() as database:
-            _insert(database, "pending", exchanges)
+        with self._transaction() as connection:
+            _insert(connection, "pending", exchanges)
 
     def add_round(
         self,
@@ -110,104 +95,124 @@ class LogWriter:
         faults: Sequence[Fault],
         game: Playable,
     ) -> None:
-        with self._transaction() as database:
-            database.execute("INSERT INTO exchanges SELECT * FROM pending ORDER BY rowid")
-            database.execute("DELETE FROM pending")
-            _insert(database, "rounds", [played])
-            _insert(database, "latencies", [(played.round, p, *x) for p, x in enumerate(latencies)])
-            _insert(database, "faults", faults)
-            database.execute("DELETE FROM noted_steps")
-            self._save_state(database, game)
+        with self._transaction() as connection:
+            connection.execute("INSERT INTO exchanges SELECT * FROM pending ORDER BY rowid")
+            connection.execute("DELETE FROM pending")
+            self._checksums.extend("exchanges")
+            self._append(
+                connection,
+                rounds=[played],
+                latencies=[(played.round, place, *x) for place, x in enumerate(latencies)],
+                faults=faults,
+                history=self._changed_tables(game),
+            )
+            if self._steps_noted:
+                connection.execute("DELETE FROM noted_steps")
+                self._checksums.restart("noted_steps")
+                self._checksums.extend("noted_steps")
+                self._steps_noted = False
+            self._checkpoint.save(connection)
 
     def note_step(self, state: int, reward: int) -> None:
-        """A move is about to be made. The note outlasts even a power cut."""
-        with self._transaction() as database:
-            database.execute("PRAGMA synchronous = FULL")
-            _insert(database, "noted_steps", [(state, reward)])
+        """Note that a move is about to be made. The note outlasts even a power cut."""
+        assert self._file
+        self._file.connection.execute("PRAGMA synchronous = FULL")
+        self._steps_noted = True
+        with self._transaction() as connection:
+            self._append(connection, noted_steps=[(state, reward)])
 
     def noted_steps(self) -> list[tuple[int, int]]:
-        """Those since the last round; a resumed run may find some."""
-        with self._transaction() as database:
-            return database.execute("SELECT * FROM noted_steps ORDER BY rowid").fetchall()
+        """The steps noted since the last round; a resumed run may find some."""
+        with self._transaction() as connection:
+            return connection.execute("SELECT * FROM noted_steps ORDER BY rowid").fetchall()
 
     def add_faults(self, faults: Sequence[Fault]) -> None:
-        with self._transaction() as database:
-            _insert(database, "faults", faults)
+        with self._transaction() as connection:
+            self._append(connection, faults=faults)
 
     def finish(self, outcome: Outcome, tables: Sequence[bytes], faults: Sequence[Fault]) -> None:
-        with self._transaction() as database:
-            _insert(database, "final_tables", list(enumerate(tables)))
-            _insert(database, "faults", faults)
-            _put_meta(database, outcome=outcome)
-
-    def load_checkpoint(self, game: Playable) -> None:
-        """Put a started game, and its agents, where the last logged round left them."""
-        with self._transaction() as database:
-            saved = database.execute("SELECT state FROM checkpoint ORDER BY robot").fetchall()
-        for state, (data,) in zip(self._states_of(game), saved, strict=True):
-            if len(data) != 2 * state.words:
-                raise BadInput(f"{self.path} was begun by another release; resume it with that one")
-            for cells in state.arrays:
-                size = len(cells) * cells.itemsize
-                memoryview(cells).cast("B")[:], data = data[:size], data[size:]
-            state.push()
+        with self._transaction() as connection:
+            meta = [("outcome", _json(outcome))]
+            self._append(connection, final_tables=list(enumerate(tables)), faults=faults, meta=meta)
 
     def close(self) -> None:
-        """Leave a single file. If a reader prevents that, the last one to close does it."""
-        if self._database:
-            with suppress(sqlite3.OperationalError):
-                self._database.execute("PRAGMA journal_mode = DELETE")
-            self._database.close()
+        if self._file:
+            self._file.close()
         self._lock.close()
 
-    def _connect(self) -> None:
-        with self._reporting():
-            self._database = sqlite3.connect(self.path)
-            # Reports can read during the run, and a commit need not wait for the disk.
-            self._database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-            self._database.execute("CREATE TEMP TABLE pending AS SELECT * FROM exchanges WHERE 0")
+    def _restore(self, log: RunLog) -> bool:
+        """Load the checkpoint, if the log is as this release would have written it."""
+        if log.format < RUN_LOG.format or log.redefined:
+            return False
+        for table, row in row_types(log.experiment).items():
+            held = log.database.execute(f"SELECT * FROM {table} LIMIT 0").description
+            if tuple(name for name, *_ in held) != row._fields:
+                return False
+        try:
+            check_structure(log.database)
+            return self._checkpoint.restore(log.database, log.rounds_played)
+        except sqlite3.DatabaseError:
+            remark = f"the checkpoint of {self.path} is damaged, so its rounds are replayed"
+            warnings.warn(remark, Notice, stacklevel=1)
+            return False
+
+    def _rewrite(self, log: RunLog, game: Playable) -> None:
+        with self._drafting(log.experiment) as draft:
+            rounds = replayed_rounds(log, game, lambda row: _insert(draft, "exchanges", [row]))
+            _insert(draft, "rounds", rounds)
+            _insert(draft, "faults", log.rows("faults"))
+            for table in {*TABLES} - {*row_types(log.experiment)}:
+                rows = log.database.execute(f"SELECT * FROM {table} ORDER BY rowid")
+                _insert(draft, table, rows, "INSERT OR IGNORE")  # the draft's own meta stay
+            log.close()  # which folds its -wal in, before the draft takes its place
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, OSError) as error:
-            raise LexibotError(f"cannot write {self.path}: {error}; is the disk full?") from None
+    def _drafting(self, experiment: Experiment) -> Iterator[sqlite3.Connection]:
+        with drafting(self.path, RUN_LOG, schema(experiment)) as draft:
+            _put_meta(draft, experiment=experiment, measures=measure_versions(experiment))
+            yield draft
+            self._checkpoint.save(draft)
+            renew_checksums(draft)
+
+    def _connect(self) -> None:
+        self._file = Writer(self.path, RUN_LOG)
+        self._in_step = False
+        with self._transaction() as connection:
+            connection.execute("CREATE TEMP TABLE pending AS SELECT * FROM exchanges WHERE 0")
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        assert self._database
-        with self._reporting(), self._database:
-            yield self._database
+        assert self._file
+        with self._file.transaction() as connection:
+            if not self._in_step:  # the last transaction may have been rolled back
+                self._checksums = Checksums(connection)
+            self._in_step = False
+            yield connection
+        self._in_step = True
 
-    def _states_of(self, game: Playable) -> list[State]:
-        if not self._states:
-            self._states = [State(game), *(State(agent) for agent in game.agents())]
-        return self._states
+    def _append(self, connection: sqlite3.Connection, **tables: Sequence[Sequence[Any]]) -> None:
+        for table, rows in tables.items():
+            _insert(connection, table, rows)
+        self._checksums.extend(*(table for table, rows in tables.items() if rows))
 
-    def _save_state(self, database: sqlite3.Connection, game: Playable) -> None:
-        for place, state in enumerate(self._states_of(game), -1):
-            state.pull()
-            database.execute(
-                "REPLACE INTO checkpoint VALUES (?, ?)", (place, b"".join(state.arrays))
-            )
-        for place, agent in enumerate(game.agents()):
-            cells = agent.table.cells.tobytes()
-            if cells != self._tables.get(place):
-                self._tables[place] = cells
-                database.execute(
-                    "INSERT INTO history VALUES (?, ?, ?)", (place, game.rounds, cells)
-                )
+    def _changed_tables(self, game: Playable) -> list[tuple[int, int, bytes]]:
+        tables = {place: agent.table.cells.tobytes() for place, agent in enumerate(game.agents())}
+        before, self._tables = self._tables, tables
+        return [(p, game.rounds, cells) for p, cells in tables.items() if cells != before.get(p)]
 
 
 def _json(value: Any) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _put_meta(database: sqlite3.Connection, **values: Any) -> None:
-    _insert(database, "meta", [(key, _json(value)) for key, value in values.items()])
+def _put_meta(connection: sqlite3.Connection, **values: Any) -> None:
+    _insert(connection, "meta", [(key, _json(value)) for key, value in values.items()])
 
 
-def _insert(database: sqlite3.Connection, table: str, rows: Sequence[Sequence[Any]]) -> None:
-    if rows:
-        database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+def _insert(
+    connection: sqlite3.Connection, table: str, rows: Iterable[Sequence[Any]], verb: str = "INSERT"
+) -> None:
+    rest = iter(rows)
+    if first := next(rest, None):
+        marks = ", ".join("?" * len(first))
+        connection.executemany(f"{verb} INTO {table} VALUES ({marks})", chain([first], rest))

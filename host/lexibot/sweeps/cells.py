@@ -1,15 +1,12 @@
 """A sweep's cells, and the keys under which their results are kept."""
 
 import hashlib
-import inspect
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cache
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from lexibot.games.experiment import Experiment
 from lexibot.games.registry import AnyExperiment
@@ -17,20 +14,24 @@ from lexibot.inputs.grid import OWN, Grid
 from lexibot.inputs.prepare import prepare
 from lexibot.inputs.toml_file import blaming
 from lexibot.measures.measure import Measure
+from lexibot.runlog.schema import measure_versions
 from lexibot.settings.fields import spelled
+from lexibot.sweeps.core_code import playing_code, scoring_code
 
 SIMULATOR = "simulator"
 
 # The experiment holds whatever these name, so a file may move, or a meaning get another name.
-_LABELS = {"rule": "", "topology": "", "world": "", "start_from": None, "meaning_names": ()}
+_LABELS = ("rule", "topology", "world", "start_from", "meaning_names")
 
 
 class Cell(msgspec.Struct, frozen=True):
+    """One combination of a grid's settings."""
+
     key: str
-    experiment: AnyExperiment
+    experiment: "AnyExperiment"
 
 
-class Plan(msgspec.Struct, frozen=True):
+class SweepPlan(msgspec.Struct, frozen=True):
     """What a store was last asked for."""
 
     name: str
@@ -39,6 +40,7 @@ class Plan(msgspec.Struct, frozen=True):
     runs: int  # of each cell
     axes: list[str]
     cells: list[Cell]
+    definitions: dict[str, Any]  # see `definitions`; empty in format 1
 
     @property
     def measures(self) -> tuple[Measure, ...]:
@@ -53,30 +55,82 @@ class Plan(msgspec.Struct, frozen=True):
         return self.cells[0].experiment.seeds(self.runs)
 
 
-def results_key(experiment: Experiment, on: str) -> str:
-    """Changes with anything that decides a run but its seed, the rule's code included."""
-    settings = experiment.settings
-    blank = {name: value for name, value in _LABELS.items() if hasattr(settings, name)}
-    essence = replace(experiment, settings=replace(settings, seed=0, **blank))
-    rule: type = experiment.rule.load()
-    named = msgspec.json.encode([on, essence, _built_in_code(rule)], order="sorted")
-    return hashlib.sha256(named).hexdigest()[:24]
+def results_key(experiment: Experiment, on: str, digest: Callable[[Any], str] | None = None) -> str:
+    """Hash all that decides a run but its seed: the experiment, the place, and the core's code.
+
+    Fields at their defaults are left out, so that a new one changes no key.
+    """
+    parts = _without_defaults(experiment)
+    settings = _without_defaults(parts.pop("settings"))
+    if experiment.confusions:
+        del settings["noise"]  # the name of their file
+    return _digest(
+        [
+            on,
+            experiment.settings.game,
+            {name: value for name, value in settings.items() if name not in ("seed", *_LABELS)},
+            {name: (digest or _digest)(part) for name, part in parts.items()},
+            playing_code(experiment.rule),
+        ]
+    )
 
 
-@cache
-def _built_in_code(rule: type) -> str:
-    """Names the core's modules that the rule is, or builds on."""
-    modules = [base.__module__ for base in rule.__mro__ if base.__module__.startswith("lexicore.")]
-    code = "".join(inspect.getsource(sys.modules[module]) for module in modules)
-    return hashlib.sha256(code.encode()).hexdigest()
+def definitions(experiment: Experiment) -> dict[str, Any]:
+    """What a key leaves unsaid: each measure's version and code, and each setting's default.
+
+    Results serve a later sweep only if all the names that both define have the same definitions.
+    """
+    integers = {m.name: (m.held_in or m.name, m.out_of) for m in experiment.measures}
+    measures = {
+        name: [version, scoring_code(*integers.get(name, [name]))]
+        for name, version in measure_versions(experiment).items()
+    }
+    defaults = _defaults(type(experiment.settings))
+    settings = {f"default {n}": value for n, value in defaults.items() if n not in _LABELS}
+    as_stored: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(measures | settings))
+    return as_stored
 
 
-def prepare_cells(grid: Grid, on: str, present: int) -> Iterator[Cell]:
+def prepare_cells(grid: Grid, on: str, present: int) -> list[Cell]:
+    """Complete each cell of a grid, and give it its key."""
+    cells, digest = [], by_identity(_digest)
     for settings in grid.cells():
         with blaming(_place(grid, settings)) if grid.axes else nullcontext():
             experiment = prepare(grid.game, settings, present)
             experiment.check_simulable()
-        yield Cell(results_key(experiment, on), experiment)
+        cells.append(Cell(results_key(experiment, on, digest), experiment))
+    return cells
+
+
+def by_identity(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Cache a function of the large, unhashable objects that cells share."""
+    known: dict[int, tuple[Any, Any]] = {}  # holding the object keeps its id from being reused
+
+    def cached(part: Any) -> Any:
+        if id(part) not in known:
+            known[id(part)] = part, function(part)
+        return known[id(part)][1]
+
+    return cached
+
+
+def _digest(value: Any) -> str:
+    essence = _without_defaults(value) if isinstance(value, msgspec.Struct) else value
+    return hashlib.sha256(msgspec.json.encode(essence, order="sorted")).hexdigest()[:24]
+
+
+def _without_defaults(struct: msgspec.Struct) -> dict[str, Any]:
+    defaults, values = _defaults(type(struct)), msgspec.structs.asdict(struct)
+    return {n: value for n, value in values.items() if n not in defaults or value != defaults[n]}
+
+
+@cache
+def _defaults(struct: type[msgspec.Struct]) -> dict[str, Any]:
+    return {
+        field.name: field.default_factory() if field.default is msgspec.NODEFAULT else field.default
+        for field in msgspec.structs.fields(struct)
+        if not field.required
+    }
 
 
 def _place(grid: Grid, settings: dict[str, Any]) -> str:

@@ -14,15 +14,13 @@ from lexibot.measures.measure import Measure
 from lexibot.measures.records import Records, column_names, csv_lines, record_type
 from lexibot.measures.statistics import statistics
 from lexibot.settings.fields import unknown
-from lexibot.sweeps.cells import SIMULATOR, Cell, Plan
+from lexibot.sweeps.cells import SIMULATOR, Cell, SweepPlan
 from lexibot.sweeps.store import folder_of, reading
 from lexibot.util.csvfile import csv_line, write_csv
 from lexibot.util.extras import require
-from lexibot.util.outputs import (
-    CSV,
-    PARQUET,
-    Output,
-)
+from lexibot.util.files import noting_inputs
+from lexibot.util.outputs import CSV, PARQUET, Output
+from lexicore.fixed import NONE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,17 +29,18 @@ ROW_GROUP = 100_000
 
 
 def log_of(cell: Cell, seed: int) -> str:
-    """Within the store of a sweep on robots."""
+    """The path of a run's log within the store of a sweep on robots."""
     return f"logs/{cell.key}-{seed}.sqlite"
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """`sweep["solved_at"]`, `sweep["cell"]` and `sweep["rho"]` are arrays with an entry a run."""
+    """A sweep's results. `sweep["solved_at"]` or `sweep["rho"]` has an entry for each run."""
 
     folder: Path
-    plan: Plan = field(repr=False)
+    plan: SweepPlan = field(repr=False)
     played: int = 0  # by the call that returned this; the store already held the others
+    inputs: frozenset[Path] = field(default=frozenset(), repr=False)  # the files read for it
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         cells, runs = self._runs
@@ -78,7 +77,7 @@ class Sweep:
             return [
                 {"cell": number}
                 | _statistics(
-                    store.batches(self.plan.measures, cell.key, self.plan.seeds), self.plan.measures
+                    store.batches(self.plan, cell.key, self.plan.seeds), self.plan.measures
                 )
                 | {name: values[number] for name, values in self.settings.items()}
                 for number, cell in enumerate(self.plan.cells)
@@ -107,14 +106,14 @@ class Sweep:
         return frame
 
     def write_cells(self, path: str | Path) -> None:
-        """CSV with a row a cell."""
-        with Output(path, CSV).text() as file:
+        """Write CSV with a row for each cell."""
+        with noting_inputs(self.inputs), Output(path, CSV).text() as file:
             write_csv(file, list(self.cells[0]), (cell.values() for cell in self.cells))
 
     def write_csv(self, path: str | Path) -> None:
-        """A row a run, with its settings; from robots, with its log too."""
+        """Write a row for each run, with its settings; from robots, with its log too."""
         logged = self.plan.on != SIMULATOR
-        with Output(path, CSV).text() as file:
+        with noting_inputs(self.inputs), Output(path, CSV).text() as file:
             file.write(csv_line(self.columns + ["log"] * logged))
             for number, batch in self._batches():
                 ending = [values[number] for values in self.settings.values()]
@@ -123,18 +122,22 @@ class Sweep:
                 file.writelines(csv_lines(batch, ending, f"{number},"))
 
     def write_parquet(self, path: str | Path) -> None:
-        """The rows of `write_csv`, typed."""
+        """Write the rows of `write_csv` as Parquet."""
         parquet = require("pyarrow.parquet", "pandas")
         schema = self._table(*self._joined([])).schema
-        with Output(path, PARQUET).binary() as file, parquet.ParquetWriter(file, schema) as writer:
+        with (
+            noting_inputs(self.inputs),
+            Output(path, PARQUET).binary() as file,
+            parquet.ParquetWriter(file, schema) as writer,
+        ):
             for group in self._row_groups():
                 writer.write_table(self._table(*self._joined(group)))
 
     def _batches(self) -> Iterator[tuple[int, Records]]:
         with reading(self.folder) as store:
             for number, cell in enumerate(self.plan.cells):
-                for batch in store.batches(self.plan.measures, cell.key, self.plan.seeds):
-                    yield number, batch
+                for batch in store.batches(self.plan, cell.key, self.plan.seeds):
+                    yield number, _widened(batch, self.plan.measures)
 
     def _row_groups(self) -> Iterator[list[tuple[int, Records]]]:
         group, rows = [], 0
@@ -172,6 +175,16 @@ class Sweep:
         return arrow.table(columns)
 
 
+def _widened(batch: Records, measures: Sequence[Measure]) -> Records:
+    """A batch with today's columns. Those that it lacks are empty."""
+    if batch.dtype == (today := record_type(measures)):
+        return batch
+    wide = np.empty(len(batch), today)
+    for name in column_names(today):
+        wide[name] = batch[name] if name in column_names(batch) else NONE
+    return wide
+
+
 def _statistics(batches: Iterator[Records], measures: Sequence[Measure]) -> dict[str, Any]:
     """The statistics, with each interval as two columns."""
     columns: dict[str, Any] = {}
@@ -185,7 +198,7 @@ def _statistics(batches: Iterator[Records], measures: Sequence[Measure]) -> dict
 
 
 def open_sweep(path: str | Path) -> Sweep:
-    """`path` is the store, or the experiment file beside it."""
+    """Open a store, given its path or that of the experiment file beside it."""
     folder = folder_of(path) or Path(path)
     with reading(folder) as store:
         return Sweep(folder, store.plan())

@@ -1,34 +1,65 @@
-"""A sweep's runs on robots: those that are missing, or any one again."""
+"""Many runs on robots, each with its log: for a study, for a sweep, or one of a sweep's again."""
 
 import operator
-from collections.abc import Iterable, Iterator
+import secrets
+import warnings
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from lexibot.benches import Bench
 from lexibot.coordinator.run import Run, check_team, opened, resume, run_on
 from lexibot.coordinator.watcher import Watcher
-from lexibot.errors import BadInput, LexibotError
-from lexibot.measures.records import Records, column_names, records_of
-from lexibot.runlog.writer import unused_path
+from lexibot.errors import BadInput, LexibotError, Notice
+from lexibot.games.experiment import Experiment
+from lexibot.measures.outcome import Outcome
+from lexibot.measures.records import column_names, records_of
+from lexibot.runlog.reader import RunLog
+from lexibot.runlog.schema import TABLES, measure_versions
+from lexibot.runlog.verify import replayed_outcome
+from lexibot.settings.keywords import WhereKeywords
 from lexibot.settings.where import Where, split_options
-from lexibot.sweeps.cells import Cell
-from lexibot.sweeps.results import log_of, open_sweep
+from lexibot.sweeps.results import open_sweep
 from lexibot.sweeps.store import reading
+from lexibot.util.database import Damaged, Incomplete
+
+MAX_RUNS = 10_000
 
 
-def play_on_robots(
-    bench: Bench, where: Where, folder: Path, work: Iterable[tuple[Cell, range]]
-) -> Iterator[tuple[str, Records]]:
-    """Yield each run with its cell's key. One that was interrupted goes on from its log."""
-    for cell, seeds in work:
-        for seed in seeds:
-            log = folder / log_of(cell, seed)
-            if log.exists():
-                run = resume(log, bench=bench, wait=where.wait)
-            else:
-                run = run_on(bench, cell.experiment.with_seed(seed), where, log)
-            yield cell.key, records_of([run], cell.experiment.measures)
+def play_seeds(
+    bench: Bench,
+    where: Where,
+    experiment: Experiment,
+    logs: Mapping[int, Path],
+    watcher: Watcher | None = None,
+) -> Iterator[Run]:
+    """Yield the run of each seed, given its log's path. Only what the log lacks is played."""
+    for seed, log in logs.items():
+        outcome = _logged_outcome(log) if log.exists() else None
+        if outcome:
+            yield Run(**vars(outcome), log=log)
+        elif log.exists():
+            yield resume(log, bench=bench, watcher=watcher, world=experiment.world, wait=where.wait)
+        else:
+            yield run_on(bench, experiment.with_seed(seed), where, log, watcher)
+
+
+def _logged_outcome(path: Path) -> Outcome | None:
+    """A finished log's result, by today's measures. A damaged log is set aside."""
+    try:
+        with RunLog(path) as log:
+            log.checked(*TABLES)
+            if log.outcome is None:
+                return None
+            lacking = measure_versions(log.experiment).keys() - log.outcome.summary()
+            return replayed_outcome(log) if lacking or log.redefined else log.outcome
+    except Incomplete:
+        raise
+    except Damaged:
+        aside = path.rename(f"{path}.damaged-{secrets.token_hex(3)}")
+        remark = f"{path} is damaged, so its run is played again; the file is now {aside.name}"
+        warnings.warn(remark, Notice, stacklevel=1)
+        return None
 
 
 def replay(
@@ -39,7 +70,7 @@ def replay(
     log: str | Path | None = None,
     bench: Bench | None = None,
     watcher: Watcher | None = None,
-    **where: Any,
+    **where: Unpack[WhereKeywords],
 ) -> Run:
     """Play a sweep's row on robots, chosen as in `run`. Fails unless they give the same row."""
     fields, others = split_options(where)
@@ -54,7 +85,7 @@ def replay(
             f" and seeds {plan.seeds[0]} to {plan.seeds[-1]}, not cell {cell} with seed {seed}"
         )
     with reading(sweep.folder) as results:
-        found = list(results.batches(plan.measures, plan.cells[cell].key, range(seed, seed + 1)))
+        found = list(results.batches(plan, plan.cells[cell].key, range(seed, seed + 1)))
     if not found:
         raise BadInput(f"cell {cell} has not been played with seed {seed}; finish the sweep first")
     experiment = plan.cells[cell].experiment.with_seed(seed)
@@ -62,9 +93,11 @@ def replay(
     place = Where(**fields)
     with opened(place, bench) as bench:
         check_team(bench, experiment)
-        run = run_on(bench, experiment, place, Path(log or unused_path(experiment)), watcher)
+        run = run_on(bench, experiment, place, log, watcher)
     stored, played = found[0][0], records_of([run], plan.measures)[0]
-    if differing := [name for name in column_names(found[0]) if stored[name] != played[name]]:
+    then = {name: plan.definitions.get(name, [1])[0] for name in column_names(found[0])}
+    same = ["digest", *(n for n, now in measure_versions(experiment).items() if then.get(n) == now)]
+    if differing := [name for name in same if stored[name] != played[name]]:
         raise LexibotError(
             f"the robots differ from the sweep in {', '.join(differing)}: their digest is"
             f" {run.digest}, and the row's {stored['digest'].decode()}; see {run.log}"

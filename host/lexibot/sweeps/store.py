@@ -1,32 +1,39 @@
 """A sweep's store: one SQLite file with the plan, and every batch of runs ever finished."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
-import msgspec
-import numpy as np
-
-from lexibot.errors import BadInput, LexibotError
-from lexibot.games.registry import tagged
-from lexibot.measures.measure import Measure
-from lexibot.measures.records import Records, record_type
-from lexibot.sweeps.cells import Plan
+from lexibot.errors import BadInput, Notice
+from lexibot.measures.records import Records
+from lexibot.runlog.schema import RUN_LOG
+from lexibot.sweeps.cells import Cell, SweepPlan
+from lexibot.sweeps.rows import SCHEMA, Batch, plan_from, plan_row
+from lexibot.util.database import (
+    Damaged,
+    FileKind,
+    Reader,
+    Writer,
+    check_structure,
+    drafting,
+    scratch_copy,
+    value_of,
+)
 from lexibot.util.lock import Lock
+from lexibot.util.text import some
 
-APPLICATION_ID = 0x4C585357  # "LXSW"
-FORMAT = 1
+STORE = FileKind("a sweep's store", 0x4C585357, 2, "sweep again to mend it")  # "LXSW"
 FILE = "results.sqlite"
 SUFFIX = ".sweep"
 
-_SCHEMA = f"""
-    PRAGMA application_id = {APPLICATION_ID};
-    PRAGMA user_version = {FORMAT};
-    CREATE TABLE plan (plan TEXT);  -- one row of JSON
-    CREATE TABLE batches (key TEXT, first_seed INTEGER, runs INTEGER, records BLOB,
-        PRIMARY KEY (key, first_seed));
-"""
+_PAGE = 4096
+_PAGE_COUNT_AT = 28  # in the header
+_LONGEST_GAP = 10_000  # so many unreadable rows in a row are taken for the table's end
+_ADD_BATCH = f"INSERT INTO batches VALUES ({', '.join('?' * (len(Batch._fields) + 1))})"
 
 
 def default_folder(source: str | Path) -> Path:
@@ -38,118 +45,151 @@ def folder_of(path: str | Path) -> Path | None:
     path = Path(path)
     if path.suffix == ".toml":
         return default_folder(path)
-    folder = path.parent if path.name == FILE else path
-    return folder if (folder / FILE).is_file() and _is_store(folder / FILE) else None
-
-
-def _is_store(path: Path) -> bool:
-    with path.open("rb") as file:
-        return int.from_bytes(file.read(72)[68:]) == APPLICATION_ID
+    if path.name == FILE and path.is_file():
+        return None if _is_marked(path, RUN_LOG) else path.parent
+    return path if (path / FILE).is_file() else None
 
 
 class Store:
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
+    """The plan and the batches of a store. Every batch is checked for damage when it is opened."""
 
-    def plan(self) -> Plan:
-        (text,) = self._database.execute("SELECT plan FROM plan").fetchone()
-        plan = msgspec.json.decode(text)
-        for cell in plan["cells"]:
-            cell["experiment"] = tagged(cell["experiment"])
-        return msgspec.convert(plan, Plan)
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self._by_key: dict[str, list[tuple[Batch, int]]] = defaultdict(list)  # without records
+        check_structure(connection)
+        for rowid, *row in connection.execute("SELECT rowid, * FROM batches"):
+            batch = Batch.checked(row)._replace(records=b"")
+            self._by_key[batch.key].append((batch, rowid))
 
-    def set_plan(self, plan: Plan) -> None:
-        self._database.execute("UPDATE plan SET plan = ?", [_json(plan)])
+    def plan(self) -> SweepPlan:
+        return plan_from(self._connection.execute("SELECT * FROM plan").fetchone())
 
-    def add(self, key: str, records: Records) -> None:
-        """Commit these runs, whose seeds are consecutive."""
-        row = key, int(records["seed"][0]), len(records), records.tobytes()
-        self._database.execute("INSERT INTO batches VALUES (?, ?, ?, ?)", row)
+    def batches(self, plan: SweepPlan, key: str, seeds: range) -> Iterator[Records]:
+        """The finished runs among these seeds, in order, with the columns that each batch has."""
+        for held, batch, rowid in self._covering(plan, key, seeds):
+            data = value_of(self._connection, "SELECT records FROM batches WHERE rowid = ?", rowid)
+            records = batch._replace(records=data).decoded(plan)
+            yield records[held.start - batch.first_seed : held.stop - batch.first_seed]
 
-    def missing(self, key: str, seeds: range) -> Iterator[range]:
+    def missing(self, plan: SweepPlan) -> list[tuple[Cell, range]]:
+        """The runs that are still to be played. Cells that share a key are played once."""
+        gaps = []
+        for cell in {cell.key: cell for cell in plan.cells}.values():
+            start = plan.seeds.start
+            for held, _, _ in self._covering(plan, cell.key, plan.seeds):
+                gaps.append((cell, range(start, held.start)))
+                start = held.stop
+            gaps.append((cell, range(start, plan.seeds.stop)))
+        return [(cell, seeds) for cell, seeds in gaps if seeds]
+
+    def _covering(
+        self, plan: SweepPlan, key: str, seeds: range
+    ) -> Iterator[tuple[range, Batch, int]]:
+        """The batches that serve the plan, each with its share of the seeds and its rowid."""
         start = seeds.start
-        for first, runs in self._overlapping("runs", key, seeds).fetchall():
-            if first > start:
-                yield range(start, first)
-            start = first + runs
-        if start < seeds.stop:
-            yield range(start, seeds.stop)
-
-    def batches(self, measures: Sequence[Measure], key: str, seeds: range) -> Iterator[Records]:
-        """The finished runs among these seeds, in order."""
-        for first, data in self._overlapping("records", key, seeds):
-            records = np.frombuffer(data, record_type(measures))
-            yield records[max(0, seeds.start - first) : seeds.stop - first]
-
-    def _overlapping(self, column: str, key: str, seeds: range) -> sqlite3.Cursor:
-        return self._database.execute(
-            f"SELECT first_seed, {column} FROM batches"
-            " WHERE key = ? AND first_seed < ? AND first_seed + runs > ? ORDER BY first_seed",
-            (key, seeds.stop, seeds.start),
-        )
+        for batch, rowid in sorted(self._by_key[key]):
+            stop = min(seeds.stop, batch.first_seed + batch.runs)
+            if (held := range(max(start, batch.first_seed), stop)) and batch.serves(plan):
+                yield held, batch, rowid
+                start = stop
 
 
 @contextmanager
 def reading(folder: Path) -> Iterator[Store]:
-    """The store as it is now, even while a sweep adds to it."""
-    with _connected(folder) as database:
-        database.executescript("PRAGMA query_only = ON; BEGIN;")
-        yield Store(database)
-
-
-@contextmanager
-def writing(folder: Path, plan: Plan) -> Iterator[Store]:
-    """The store, new or not, with this plan. Only one process can write to it."""
+    """Open the store as it is now, even while a sweep adds to it."""
     path = folder / FILE
-    if folder.is_file() or (not path.exists() and any(_others_files(folder))):
-        raise BadInput(f"{folder} exists and holds no sweep; name another folder with --store")
-    with closing(Lock(path)):
-        if not path.exists():
-            _create(path, plan)
-        with _connected(folder) as database:
-            database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-            store = Store(database)
-            store.set_plan(plan)
-            try:
-                yield store
-            finally:
-                # In WAL mode it could not be read in a read-only folder. A reader may prevent this.
-                with suppress(sqlite3.OperationalError):
-                    database.execute("PRAGMA journal_mode = DELETE")
-
-
-def _others_files(folder: Path) -> Iterator[Path]:
-    """Those that a sweep might overwrite. One killed as it began leaves a lock and a draft."""
-    return (path for path in folder.glob("*") if not path.name.startswith((".", FILE)))
-
-
-def _create(path: Path, plan: Plan) -> None:
-    # A journal left by a deleted store would be applied to this one.
-    Path(f"{path}-wal").unlink(missing_ok=True)
-    draft = path.with_name(f".{FILE}")
-    draft.unlink(missing_ok=True)
-    with closing(sqlite3.connect(draft)) as database, database:
-        database.executescript(_SCHEMA)
-        database.execute("INSERT INTO plan VALUES (?)", [_json(plan)])
-    draft.replace(path)
-
-
-def _json(plan: Plan) -> str:
-    return msgspec.json.encode(plan).decode()
-
-
-@contextmanager
-def _connected(folder: Path) -> Iterator[sqlite3.Connection]:
-    path = folder / FILE
-    if not (path.is_file() and _is_store(path)):
+    if not path.is_file():
         raise BadInput(f"{folder} holds no sweep; `lexibot sweep FILE.toml` makes FILE{SUFFIX}")
-    try:
-        with closing(sqlite3.connect(path, isolation_level=None)) as database:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT:
-                raise BadInput(f"{path} has format {version}, from a later Lexibot; upgrade")
-            yield database
-    except sqlite3.OperationalError as error:
-        raise LexibotError(f"cannot use {path}: {error}") from None
-    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
-        raise BadInput(f"{path} is damaged ({error}); move it away, and sweep again") from None
+    with closing(Reader(path, STORE)) as file, STORE.reporting(path):
+        yield Store(file.connection)
+
+
+class StoreWriter:
+    """Gives a store a new plan, and adds its runs. Only one process can do so at a time.
+
+    A store that is damaged, or has an earlier format, is first built anew from its sound batches.
+    """
+
+    def __init__(self, folder: Path, plan: SweepPlan) -> None:
+        path = folder / FILE
+        self._plan = plan
+        with ExitStack() as self._on_close:
+            self._on_close.enter_context(closing(Lock(path)))
+            remark = _make_ready(path, plan)
+            self._file = self._on_close.enter_context(closing(Writer(path, STORE)))
+            with self._file.transaction() as connection:
+                connection.execute("UPDATE plan SET plan = ?, checksum = ?", plan_row(plan))
+                self.missing = Store(connection).missing(plan)
+            if remark:
+                numbers = {id(cell): number for number, cell in enumerate(plan.cells)}
+                runs = [f"cell {numbers[id(c)]} seeds {s[0]}-{s[-1]}" for c, s in self.missing]
+                to_play = f"playing {some(runs, 6)}" if runs else "none of these runs was lost"
+                warnings.warn(f"{path} {remark}; {to_play}", Notice, stacklevel=1)
+            self._on_close = self._on_close.pop_all()
+
+    def add(self, key: str, records: Records) -> None:
+        """Commit these runs, whose seeds are consecutive."""
+        with self._file.transaction() as connection:
+            connection.execute(_ADD_BATCH, Batch.of(self._plan, key, records).row())
+
+    def close(self) -> None:
+        self._on_close.close()
+
+
+def _make_ready(path: Path, plan: SweepPlan) -> str:
+    """Leave a sound store of today's format at the path. Return what was amiss with it."""
+    remark = ""
+    if path.exists():
+        try:
+            with closing(Reader(path, STORE)) as file, STORE.reporting(path):
+                Store(file.connection).plan()
+                if file.format == STORE.format:
+                    return ""
+                remark = f"has an earlier format, whose results stay in {_keep_copy(file, path)}"
+        except Damaged:
+            if not (_is_marked(path, STORE) or any(_sound_batches(path))):
+                raise Damaged(
+                    f"{path} is not {STORE.noun}, or is damaged; delete it, or name another --store"
+                ) from None
+            remark = "was damaged"
+    with drafting(path, STORE, SCHEMA) as draft:
+        draft.execute("INSERT INTO plan VALUES (?, ?)", plan_row(plan))
+        if remark:
+            draft.executemany(_ADD_BATCH, (batch.row() for batch in _sound_batches(path)))
+    return remark
+
+
+def _keep_copy(file: Reader, path: Path) -> Path:
+    """Copy the store to a new folder within its own, where `load` still opens it."""
+    names = (f"format-{file.format}{'-again' * n}" for n in count())
+    folder = next(path.with_name(name) for name in names if not path.with_name(name).exists())
+    folder.mkdir()
+    with closing(sqlite3.connect(folder / FILE)) as copy:
+        file.connection.backup(copy)
+    return folder
+
+
+def _sound_batches(path: Path) -> Iterator[Batch]:
+    """The batches that pass their checks, however damaged the rest of the file is."""
+    with scratch_copy(path) as copy:
+        # SQLite reads nothing without a sound first page, so the copy gets an empty store's.
+        empty = copy.with_name("empty")
+        with drafting(empty, STORE, SCHEMA):
+            pass
+        with copy.open("r+b") as file:
+            file.write(empty.read_bytes()[:_PAGE])
+            file.seek(_PAGE_COUNT_AT)
+            file.write(bytes(4))  # which tells it to go by the file's size
+        with closing(sqlite3.connect(copy)) as connection:
+            rowid = last_sound = 0
+            while (rowid := rowid + 1) < last_sound + _LONGEST_GAP:
+                with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+                    query = connection.execute("SELECT * FROM batches WHERE rowid = ?", [rowid])
+                    if row := query.fetchone():
+                        yield Batch.checked(row)
+                        last_sound = rowid
+
+
+def _is_marked(path: Path, kind: FileKind) -> bool:
+    with path.open("rb") as file:
+        return int.from_bytes(file.read(72)[68:]) == kind.application_id

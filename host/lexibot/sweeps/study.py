@@ -3,41 +3,41 @@
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import msgspec
 
 from lexibot.benches import Bench
 from lexibot.coordinator.conductor import advise_resume
-from lexibot.coordinator.run import Run, check_team, reopened, resume, run_on, seated, where_again
+from lexibot.coordinator.run import Run, check_team, reopened, seated, where_again
 from lexibot.coordinator.watcher import Watcher
 from lexibot.errors import BadInput
 from lexibot.games.experiment import Experiment
-from lexibot.games.registry import AnyExperiment, tagged
 from lexibot.inputs.prepare import Source
 from lexibot.measures.records import records_of
 from lexibot.measures.statistics import statistics
-from lexibot.runlog.writer import unused_path
+from lexibot.runlog.migrations import experiment_from
+from lexibot.runlog.names import reserve_default
 from lexibot.settings.fields import checked_count
+from lexibot.settings.keywords import RunKeywords, WhereKeywords
 from lexibot.settings.where import Where
+from lexibot.sweeps.robots import MAX_RUNS, play_seeds
 from lexibot.util.csvfile import write_csv
+from lexibot.util.database import Damaged, checksum
+from lexibot.util.files import noting_inputs
 from lexibot.util.lock import Lock
-from lexibot.util.outputs import (
-    CSV,
-    JSON,
-    Output,
-)
+from lexibot.util.outputs import CSV, JSON, Output
 from lexibot.worlds import reattach
 
-FORMAT = 1
-MAX_RUNS = 10_000
+FORMAT = 2
 PLAN = "study.json"
 SUMMARY = "summary.csv"
 
 
 class StudyPlan(msgspec.Struct):
-    format: int
-    experiment: AnyExperiment
+    """What a study's folder was asked for."""
+
+    experiment: Experiment
     runs: int
     where: Where
     robots: list[str]
@@ -45,6 +45,8 @@ class StudyPlan(msgspec.Struct):
 
 @dataclass(frozen=True)
 class Study:
+    """The runs of a finished study."""
+
     folder: Path
     runs: list[Run]
     experiment: Experiment
@@ -64,20 +66,25 @@ def study(
     log: str | Path | None = None,
     bench: Bench | None = None,
     watcher: Watcher | None = None,
-    **options: Any,
+    **options: Unpack[RunKeywords],
 ) -> Study:
-    """Like `run`, for seeds `seed` + k. `log` names a folder; the same study in it is continued."""
+    """Play the runs with seeds `seed` + k, each as `run` does.
+
+    `log` names a folder. If that holds the same study, it is continued.
+    """
     runs = checked_count("on robots, runs", runs, MAX_RUNS)
-    with seated(game, options, bench) as (experiment, where, bench):
+    with noting_inputs(), seated(game, options, bench) as (experiment, where, bench):
         experiment.seeds(runs)
-        folder = Path(log or unused_path(experiment, "-study"))
-        plan = StudyPlan(FORMAT, experiment, runs, where, list(bench.present() or ()))
-        if (folder / PLAN).exists():
-            if read_plan(folder).experiment != experiment or read_plan(folder).runs > runs:
-                raise BadInput(f"{folder} holds another study; choose another --log")
-        elif folder.is_file() or any(folder.glob("*")):
-            raise BadInput(f"{folder} exists; with --runs, --log names a new folder")
-        return _carry_out(plan, folder, bench, watcher)
+        plan = StudyPlan(experiment, runs, where, list(bench.present() or ()))
+        with closing(Lock(Path(log)) if log else reserve_default(experiment, "-study")) as lock:
+            folder = lock.path
+            if (folder / PLAN).exists():
+                earlier = read_plan(folder)
+                if earlier.experiment != experiment or earlier.runs > runs:
+                    raise BadInput(f"{folder} holds another study; choose another --log")
+            elif folder.is_file() or any(folder.glob("*")):
+                raise BadInput(f"{folder} exists; with --runs, --log names a new folder")
+            return _carry_out(plan, folder, bench, watcher)
 
 
 def resume_study(
@@ -86,58 +93,69 @@ def resume_study(
     bench: Bench | None = None,
     watcher: Watcher | None = None,
     world: Any = None,
-    **where: Any,
+    **where: Unpack[WhereKeywords],
 ) -> Study:
     """Finish the run that was interrupted, then play those that are left."""
     plan = read_plan(Path(folder))
     reattach(plan.experiment.world, world)
     plan.where = where_again(plan.where, plan.robots, where)
-    with reopened(plan.where, where, bench) as bench:
+    with reopened(plan.where, where, bench) as bench, closing(Lock(Path(folder))):
         check_team(bench, plan.experiment)
         return _carry_out(plan, Path(folder), bench, watcher)
 
 
 def read_plan(folder: Path) -> StudyPlan:
+    path = folder / PLAN
     try:
-        stored = msgspec.json.decode((folder / PLAN).read_bytes())
-        plan = msgspec.convert(stored | {"experiment": tagged(stored["experiment"])}, StudyPlan)
-    except (OSError, msgspec.DecodeError) as error:
+        stored = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
+        format, written = stored["format"], stored.pop("checksum", None)
+        if format > FORMAT:
+            raise BadInput(
+                f"{path} is damaged, or has format {format}, from a later Lexibot;"
+                " upgrade to read it"
+            )
+        if (format, written) not in ((1, None), (FORMAT, checksum([stored]))):
+            raise msgspec.DecodeError
+        experiment = experiment_from(stored["experiment"])
+        where = msgspec.convert(stored["where"], Where)
+        return StudyPlan(experiment, int(stored["runs"]), where, stored["robots"])
+    except OSError as error:
         raise BadInput(f"{folder} holds no study: {error}") from None
-    if plan.format > FORMAT:
-        raise BadInput(
-            f"{folder} has format {plan.format}, from a later Lexibot; upgrade to read it"
-        )
-    return plan
+    except (msgspec.DecodeError, UnicodeError, KeyError, TypeError):
+        raise Damaged(
+            f"{path} is damaged, or is not a study's; move it away, or name another folder"
+        ) from None
+
+
+def _write_plan(plan: StudyPlan, folder: Path) -> None:
+    stored = {"format": FORMAT} | msgspec.to_builtins(plan)
+    with Output(folder / PLAN, JSON).binary() as file:
+        file.write(msgspec.json.encode(stored | {"checksum": checksum([stored])}))
 
 
 def _carry_out(plan: StudyPlan, folder: Path, bench: Bench, watcher: Watcher | None) -> Study:
-    runs: list[Run] = []
+    experiment, seeds = plan.experiment, plan.experiment.seeds(plan.runs)
+    summary = Output(folder / SUMMARY, CSV, default=True)
+    _write_plan(plan, folder)
     if watcher:
-        watcher.study_started(plan.experiment.seeds(plan.runs))
-    with closing(Lock(folder)):
-        with Output(folder / PLAN, JSON).binary() as file:
-            file.write(msgspec.json.encode(plan))
-        try:
-            for seed in plan.experiment.seeds(plan.runs):
-                log = folder / f"seed-{seed}.sqlite"
-                if log.exists():
-                    world, wait = plan.experiment.world, plan.where.wait
-                    runs.append(resume(log, bench=bench, watcher=watcher, world=world, wait=wait))
-                else:
-                    runs.append(
-                        run_on(bench, plan.experiment.with_seed(seed), plan.where, log, watcher)
-                    )
-                if len(runs) % (1 + len(runs) // 50) == 0:  # each rewrites every row
-                    _write_summary(plan, folder, runs)
-            _write_summary(plan, folder, runs)
-        except BaseException as error:
+        watcher.study_started(seeds)
+    logs = {seed: folder / f"seed-{seed}.sqlite" for seed in seeds}
+    runs: list[Run] = []
+    try:
+        for run in play_seeds(bench, plan.where, experiment, logs, watcher):
+            runs.append(run)
+            # Each writing holds every row, so they thin out.
+            if len(runs) % (1 + len(runs) // 50) == 0 or len(runs) == plan.runs:
+                _write_summary(summary, experiment, runs)
+    except BaseException as error:
+        if not isinstance(error, BadInput):
             advise_resume(error, folder)
-            raise
-    return Study(folder, runs, plan.experiment)
+        raise
+    return Study(folder, runs, experiment)
 
 
-def _write_summary(plan: StudyPlan, folder: Path, runs: list[Run]) -> None:
-    settings = plan.experiment.setting_columns()
+def _write_summary(summary: Output, experiment: Experiment, runs: list[Run]) -> None:
+    settings = experiment.setting_columns()
     rows = [run.summary() | settings for run in runs]
-    with Output(folder / SUMMARY, CSV, default=True).text() as file:
-        write_csv(file, list(rows[0]), (row.values() for row in rows))
+    with summary.text() as file:
+        write_csv(file, list(rows[-1]), ([row[name] for name in rows[-1]] for row in rows))

@@ -10,6 +10,7 @@ from lexibot.errors import BadInput
 from lexibot.settings.games import MAX_SIZE
 from lexibot.util.csvfile import write_csv
 from lexibot.util.files import read_text
+from lexibot.util.once import once
 from lexicore.fixed import NONE
 
 COLUMNS = ("signal", "heard", "count")
@@ -26,6 +27,7 @@ def write_confusions(file: IO[str], confusions: Confusions) -> None:
     write_csv(file, COLUMNS, ((s, "" if h == NONE else h, confusions[s, h]) for s, h in pairs))
 
 
+@once
 def read_confusions(path: str, signals: int | None, fewest: int) -> tuple[int, list[int]]:
     """The number of signals, and their counts as `ConfusingChannel` takes them.
 

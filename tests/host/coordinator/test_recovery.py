@@ -239,7 +239,7 @@ def test_a_study_survives_a_kill():
     assert [run["digest"] for run in summary["results"]] == list(simulated["digest"])
     rows = Path("study/summary.csv").read_text().splitlines()
     assert [row.split(",")[0] for row in rows] == ["seed", *map(str, range(40, 46))]
-    assert json.loads(Path("study/study.json").read_text())["format"] == 1
+    assert json.loads(Path("study/study.json").read_text())["format"] == 2
 
 
 def test_a_micropython_process_that_dies_is_replaced():

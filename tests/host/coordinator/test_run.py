@@ -4,7 +4,6 @@ import csv
 import io
 import os
 import signal
-import sqlite3
 import subprocess
 import threading
 from contextlib import closing
@@ -18,11 +17,7 @@ from lexibot.benches.processes import ProcessBench
 from support.cable import wait_until
 from support.cli import COMMAND, lexibot_json, refusal
 from support.cli import lexibot as cli
-
-
-def edit(log, statement):
-    with closing(sqlite3.connect(log)) as database, database:
-        assert database.execute(statement).rowcount
+from support.logs import edit
 
 
 def exported(log, *options):

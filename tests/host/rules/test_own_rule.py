@@ -14,6 +14,7 @@ import lexibot
 from lexibot.rules import sources
 from lexibot.rules.check import stages
 from lexibot.rules.lookup import user_rule
+from lexibot.runlog.checksums import renew_checksums
 from support import cli
 from support.desktop_board import DesktopBoard
 
@@ -188,6 +189,7 @@ def test_a_log_cannot_name_a_module_to_import():
     lexibot.run("lexicon", rule="aco", log="run.sqlite", max_rounds=1)
     with closing(sqlite3.connect("run.sqlite")) as database, database:
         database.execute("UPDATE meta SET value = replace(value, 'lexicon.aco', 'rule_beside')")
+        renew_checksums(database)
     Path("rule_beside.py").write_text("open('ran', 'w')")
     assert "damaged" in cli.refusal("verify", "run.sqlite")
     assert not Path("ran").exists()

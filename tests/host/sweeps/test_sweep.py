@@ -12,8 +12,9 @@ import pytest
 import lexibot
 import lexicore.rules.lexicon.aco
 from lexibot.rules.lookup import user_rule
-from lexibot.sweeps import cells, report
+from lexibot.sweeps import report
 from lexibot.sweeps.results import open_sweep
+from lexibot.sweeps.rows import Batch
 from support import cli
 from support.desktop_board import DesktopBoard
 
@@ -93,15 +94,6 @@ def test_results_are_not_reused_once_a_rule_has_changed(monkeypatch):
     lexibot.sweep("grid.toml")
     monkeypatch.setattr(lexicore.rules.lexicon.aco.Rule, "VERSION", 99)
     assert lexibot.sweep("grid.toml").played == 80
-
-    edited = Path("aco.py")
-    edited.write_text(Path(lexicore.rules.lexicon.aco.__file__).read_text() + "# edited\n")
-    monkeypatch.setattr(lexicore.rules.lexicon.aco, "__file__", str(edited.resolve()))
-    cells._built_in_code.cache_clear()
-    try:
-        assert lexibot.sweep("grid.toml").played == 80
-    finally:
-        cells._built_in_code.cache_clear()
 
 
 def test_results_follow_a_named_file_s_content_not_its_path():
@@ -203,7 +195,7 @@ def test_a_store_that_cannot_be_read_is_named():
     change("UPDATE plan SET plan = '{'")
     with pytest.raises(lexibot.BadInput, match="damaged"):
         lexibot.load("grid.sweep")
-    change("PRAGMA user_version = 2")
+    change("PRAGMA user_version = 3")
     with pytest.raises(lexibot.BadInput, match="later Lexibot"):
         lexibot.sweep("grid.toml")
 
@@ -235,7 +227,11 @@ def test_sizes_in_an_option_are_not_taken_for_names():
 
 def test_a_replay_that_differs_fails():
     lexibot.sweep("grid.toml", 1)
-    change("UPDATE batches SET records = (SELECT max(records) FROM batches)")
+    with closing(sqlite3.connect("grid.sweep/results.sqlite")) as database, database:
+        batches = [Batch.checked(row) for row in database.execute("SELECT * FROM batches")]
+        rows = [batch._replace(records=batches[0].records).row() for batch in batches]
+        database.execute("DELETE FROM batches")
+        database.executemany("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
     with pytest.raises(lexibot.LexibotError, match=r"differ from the sweep in .*digest"):
         [lexibot.replay("grid.sweep", cell, 0) for cell in (0, 1)]
 

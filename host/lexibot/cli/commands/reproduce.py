@@ -34,12 +34,15 @@ def command(
     from lexibot.cli.progress import progress_bar
     from lexibot.papers.reproduce import plan, reproduce
     from lexibot.reports.figures import check_figure_folder
-    from lexibot.runlog.writer import unused_path
+    from lexibot.runlog.names import reserve_default
     from lexibot.util.outputs import HTML, Output
 
     checked = plan(game, runs, seed, jobs)
-    out = out or unused_path(checked.experiment, "-reproduction.html")
     check_figure_folder(figures)
+    if out is None:
+        reserved = reserve_default(checked.experiment, "-reproduction.html")
+        click.get_current_context().call_on_close(reserved.close)
+        out = reserved.path
     Output(out, HTML)
     with progress_bar(checked.total_runs) as progress:
         found = reproduce(game, runs, seed=seed, jobs=jobs, progress=progress)
