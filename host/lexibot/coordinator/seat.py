@@ -14,8 +14,7 @@ from lexibot.benches import Bench, Reached
 from lexibot.errors import LexibotError
 from lexibot.links import Link, LinkLost
 from lexibot.links.connection import Cancelled, Connection, OutOfStep, RobotFailed
-from lexibot.links.discovery import Program
-from lexibot.links.program import save_tables, take_prints
+from lexibot.links.program import Program, save_tables, take_prints
 from lexibot.rules.errors import BadRule
 from lexibot.runlog.rows import FaultKind, Latency, OnFault
 from lexicore.act import act
