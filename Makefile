@@ -3,7 +3,7 @@ BIN := .venv/bin
 # More workers than a small machine has cores: many tests wait on ports.
 PYTEST := $(BIN)/pytest -n 4 --dist worksteal
 
-.PHONY: run install test test-slow test-32bit test-pico test-browser test-install test-oldest fuzz lint flash bench lock
+.PHONY: run install test test-slow test-32bit test-pico test-microbit test-browser test-install test-oldest fuzz lint flash bench lock
 
 run: install
 	@if $(BIN)/lexibot micropython >/dev/null; then on=micropython; \
@@ -31,6 +31,10 @@ test-32bit: install
 # Needs Node, and UF2=a MicroPython image for the Pico.
 test-pico: install
 	LEXIBOT_UF2="$(abspath $(UF2))" $(BIN)/pytest -m pico
+
+# Needs what test-pico needs, for the team of both.
+test-microbit: install
+	LEXIBOT_UF2="$(abspath $(UF2))" $(BIN)/pytest -m microbit
 
 # Needs Chromium.
 test-browser: install

@@ -1,7 +1,7 @@
 import hypothesis
 import pytest
 
-pytest_plugins = ["support.pico"]
+pytest_plugins = ["support.microbit", "support.pico"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")

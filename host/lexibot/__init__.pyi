@@ -9,6 +9,7 @@ from .boards.flash import Flashed as Flashed
 from .boards.flash import FlashFailed as FlashFailed
 from .boards.flash import flash as flash
 from .boards.flash import restore as restore
+from .boards.flash import write_hex as write_hex
 from .boards.inventory import Board as Board
 from .boards.inventory import identify as identify
 from .boards.inventory import list_boards as list_boards

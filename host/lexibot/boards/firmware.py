@@ -1,7 +1,7 @@
 """The files that make up the firmware, wherever Lexibot is installed.
 
 A board gets all of lexiboard and lexicore but the folder `games`, which only the host runs, and
-the folders `radio` only if it has one.
+the folders `radio` only if it has one. The folder `microbit` goes only into a micro:bit's bundle.
 """
 
 import hashlib
@@ -16,6 +16,11 @@ from lexicore.wire.paths import MAIN
 
 def firmware_sources(*rules: RuleSpec) -> dict[str, bytes]:
     """Python source by its path on a board, with the given users' rules."""
+    return without("microbit", all_sources(*rules))
+
+
+def all_sources(*rules: RuleSpec) -> dict[str, bytes]:
+    """The same, with what only a micro:bit runs."""
     sources = dict(pair for name in ("lexicore", "lexiboard") for pair in _walk(files(name), name))
     sources[MAIN] = sources.pop(f"lexiboard/{MAIN}")
     return without("games", dict(sorted((sources | rule_sources(*rules)).items())))
@@ -36,7 +41,7 @@ def without(folder: str, sources: dict[str, bytes]) -> dict[str, bytes]:
 @cache
 def current_build() -> str:
     """A hash of the firmware's source, however it is compiled and whatever lies beside it."""
-    sources = [(path, text.splitlines()) for path, text in firmware_sources().items()]
+    sources = [(path, text.splitlines()) for path, text in all_sources().items()]
     return hashlib.sha256(repr(sources).encode()).hexdigest()[:8]
 
 

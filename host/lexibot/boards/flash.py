@@ -3,7 +3,9 @@
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from lexibot.boards import mpremote
@@ -11,19 +13,24 @@ from lexibot.boards.build import compiled
 from lexibot.boards.contents import Delivery
 from lexibot.boards.firmware import current_build
 from lexibot.boards.install_plan import BOOT, Changes, installation, restoration
-from lexibot.boards.inventory import look_at
+from lexibot.boards.inventory import look_at, survey
+from lexibot.boards.microbit import install as microbit
+from lexibot.boards.microbit.bundle import Bundle
+from lexibot.boards.microbit.files import OLDEST, Microbit, change
+from lexibot.boards.microbit.order import Order
 from lexibot.boards.names import check_name, new_name
-from lexibot.boards.programs import Files
-from lexibot.boards.prompt import NoPrompt
+from lexibot.boards.programs import Files, listed
+from lexibot.boards.prompt import Approach, NoPrompt
 from lexibot.boards.radio_setup import RadioSetup, confirm_radio, connector_of
 from lexibot.errors import BadInput, LexibotError
 from lexibot.links import LinkLost
 from lexibot.links.connection import RobotFailed
 from lexibot.links.discovery import describe, greet
-from lexibot.links.families import family_of
+from lexibot.links.families import MICROBIT, MICROBIT_V1, family_of
 from lexibot.links.ports import Port, attached_ports, named_ports, true_name
 from lexibot.links.serial import InUse, SerialLink
 from lexibot.util.cross_compiler import require_sound_compiler
+from lexibot.util.outputs import Output
 from lexibot.util.threads import at_once
 from lexicore.wire.paths import PROGRAM
 
@@ -43,9 +50,11 @@ class Flashed:
     micropython: str | None = None
     build: str | None = None  # as the running firmware gave it
     changed: bool = False
+    rule: str | None = None  # the only one that a micro:bit holds
     program: str | None = None
     hooks: list[str] = field(default_factory=list)  # that the running firmware found in it
     backed_up: list[str] = field(default_factory=list)  # the user's files, now in the backup
+    archive: str | None = None  # on this computer, if the board has no room for the backup
     restored: list[str] = field(default_factory=list)
     skipped: str | None = None  # why the board was left alone
     error: str | None = None
@@ -65,6 +74,7 @@ def flash(
     *,
     all: bool = False,
     name: str | Iterable[str] = (),
+    game: str | None = None,
     rule: Files = (),
     program: Files = (),
     led: int | None = None,
@@ -76,19 +86,39 @@ def flash(
     Among several boards, one that runs another program is left alone unless `all` is set. A board
     keeps its name, and unless `clean` is set the rules, program and set-up of earlier flashes.
     Of several files in `program`, the first is the program, and the others are its modules.
+    A micro:bit holds one rule: `rule`, which may be a built-in's name, or the default of `game`.
     """
     names = [name] if isinstance(name, str) else list(name)
     for given in names:
         check_name(given)
-    delivery = Delivery(rule, program, led, radio)
+    extras = {"program": listed(program), "radio": radio, "--led": led is not None}
+    order = Order(game, rule, [option for option, given in extras.items() if given])
+    delivery = Delivery(order.rule_files, program, led, radio)
     require_sound_compiler()  # before any board is stopped
     jobs = _choose(port, all)
+    _vet_microbits(jobs, order)
     _check_names(names, jobs)
     loose = [path for path in delivery.sources if "/" not in path]
     _attempt(lambda job: job.survey(PROGRAM, *loose), jobs)
+    _vet_microbits(jobs, order)  # now also those without a USB id
     _assign_names(names, [job for job in jobs if not job.result.skipped])
-    _attempt(lambda job: job.install(delivery, clean), jobs)
+    _attempt(lambda job: job.install(delivery, order, clean), jobs)
     return _results(jobs)
+
+
+def write_hex(
+    path: str | Path, *, name: str | None = None, game: str | None = None, rule: Files = ()
+) -> Flashed:
+    """Write an image of MicroPython and the firmware, to drag onto a micro:bit's drive."""
+    if name is not None:
+        check_name(name)
+    bundle = Order(game, rule).bundle
+    output = Output(path, microbit.HEX)
+    name = name or new_name(())
+    microbit.write_image(output, bundle, name)
+    return Flashed(
+        str(path), name, MICROBIT.name, microbit.IMAGE_RELEASE, current_build(), True, bundle.label
+    )
 
 
 def restore(port: str | Iterable[str] = (), *, all: bool = False) -> list[Flashed]:
@@ -102,7 +132,7 @@ def restore(port: str | Iterable[str] = (), *, all: bool = False) -> list[Flashe
 class _Job:
     """The work on one board."""
 
-    board: mpremote.Survey
+    board: mpremote.Survey | Microbit
 
     def __init__(self, port: Port) -> None:
         self.port = port
@@ -123,15 +153,20 @@ class _Job:
 
     def survey(self, *names: str) -> None:
         try:
-            self.board = self.in_turn(mpremote.survey, (BOOT, *names))
+            self.board = self.in_turn(survey, self.port.kind, (BOOT, *names))
         except NoPrompt as error:
             raise LexibotError(f"{error}; {self.port.steps}") from None
+        if isinstance(self.board, Microbit):
+            self.port = replace(self.port, kind=MICROBIT_V1 if self.board.is_v1 else MICROBIT)
         self.result.name = self.board.config.get("name") or None
         self.result.kind = self.board.machine
         self.result.micropython = self.board.micropython
 
-    def install(self, delivery: Delivery, clean: bool) -> None:
+    def install(self, delivery: Delivery, order: Order, clean: bool) -> None:
         board, result = self.board, self.result
+        if isinstance(board, Microbit):
+            self.install_bundle(board, order.bundle)
+            return
         earlier = ({}, ()) if clean else (board.config, board.files.keys() & board.written.keys())
         sources, config, kept = delivery.added_to(*earlier)
         if objection := self.objection(config.get("radio")):
@@ -139,9 +174,19 @@ class _Job:
             raise LexibotError(objection)
         config |= {"name": result.name, "build": current_build()}
         changes = installation(board, compiled(sources, board.mpy), config, kept)
-        self.apply(changes)
+        self.apply(changes, board.approach)
         result.backed_up = changes.moved
         self.port.remember()
+        self.confirm()
+
+    def install_bundle(self, board: Microbit, bundle: Bundle) -> None:
+        result = self.result
+        if board.version < OLDEST:
+            self.restart()
+            raise LexibotError(f"MicroPython {board.micropython} is too old; {self.port.steps}")
+        done = microbit.install(partial(self.in_turn, change), board, bundle, result.name or "")
+        result.changed, result.backed_up, result.archive = done.changed, done.moved, done.archive
+        result.rule = bundle.label
         self.confirm()
 
     def objection(self, radio: dict[str, Any] | None) -> str | None:
@@ -158,21 +203,24 @@ class _Job:
         return None
 
     def restore(self) -> None:
-        if self.board.written or self.board.backups:
+        if isinstance(self.board, Microbit):
+            done, result = microbit.restore(partial(self.in_turn, change), self.board), self.result
+            result.changed, result.restored, result.backed_up = done.changed, done.moved, done.left
+        elif self.board.written or self.board.backups:
             changes = restoration(self.board)
-            self.apply(changes)
+            self.apply(changes, self.board.approach)
             self.result.restored, self.result.backed_up = changes.moved, changes.left
         self.port.forget()
         self.restart()
 
-    def apply(self, changes: Changes) -> None:
+    def apply(self, changes: Changes, approach: Approach) -> None:
         if not changes.calls:
             return
         try:
-            self.in_turn(mpremote.execute, changes.calls, self.board.approach)
+            self.in_turn(mpremote.execute, changes.calls, approach)
         except mpremote.Refused:
             with suppress(LexibotError, LinkLost):
-                self.in_turn(mpremote.execute, [mpremote.call("tidy")], self.board.approach)
+                self.in_turn(mpremote.execute, [mpremote.call("tidy")], approach)
                 self.restart()
             raise
         self.result.changed = True
@@ -223,6 +271,23 @@ def _choose(devices: str | Iterable[str], everything: bool) -> list[_Job]:
             if board.state == "silent":
                 job.result.skipped = board.advice
     return jobs
+
+
+def _vet_microbits(jobs: Sequence[_Job], order: Order) -> None:
+    """Refuse what a micro:bit cannot do. One that was merely found among others is skipped."""
+    active = [job for job in jobs if not (job.result.skipped or job.result.error)]
+    for job in active:
+        if job.port.kind == MICROBIT_V1:
+            refusal = job.port.hindrance
+        elif job.port.kind == MICROBIT and order.refusal:
+            refusal = f"{job.port.device}: {order.refusal}"
+        else:
+            continue
+        ends_all = job.port.named or len(active) == 1
+        _attempt(_Job.restart, [j for j in (active if ends_all else [job]) if j.result.micropython])
+        if ends_all:
+            raise BadInput(refusal)
+        job.result.skipped = refusal
 
 
 def _check_names(names: Sequence[str], jobs: Sequence[_Job]) -> None:

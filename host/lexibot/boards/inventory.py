@@ -5,18 +5,21 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from lexibot.boards import mpremote
 from lexibot.boards.contents import installed_in
 from lexibot.boards.firmware import current_build
-from lexibot.boards.mpremote import survey
+from lexibot.boards.microbit import files as microbit
+from lexibot.boards.microbit.files import Microbit
+from lexibot.boards.prompt import NoPrompt
 from lexibot.errors import LexibotError
 from lexibot.links import LinkLost
 from lexibot.links.connection import Connection, RobotFailed
 from lexibot.links.discovery import GREETING_SECONDS, AtPrompt, Installed, describe, open_robot
+from lexibot.links.families import MICROBIT, MICROBIT_V1, Kind
 from lexibot.links.ports import Port, attached_ports, named_ports
 from lexibot.links.serial import Unavailable
 from lexibot.util.threads import at_once
 from lexicore.wire.messages import BLINK
-from lexicore.wire.paths import MAIN
 
 State = Literal["ready", "stopped", "blank", "silent", "incompatible", "unavailable", "untouched"]
 
@@ -78,7 +81,7 @@ def look_at(port: Port) -> Board:
     except Unavailable as error:
         return replace(board, advice=str(error))
     except AtPrompt:
-        return _at_prompt(board)
+        return _at_prompt(port, board)
     except LinkLost:
         flash = f"`lexibot flash --port {port.device}` backs it up and replaces it"
         advice = f"{port.device} seems to run another program; {flash}"
@@ -98,14 +101,34 @@ def look_at(port: Port) -> Board:
     return board
 
 
-def _at_prompt(board: Board) -> Board:
+def survey(
+    device: str, kind: Kind, names: Iterable[str] = (), *, reset: bool = True
+) -> mpremote.Survey | Microbit:
+    """Stop the board, and look at its files. A micro:bit is known even without its USB id."""
+    if kind == MICROBIT and (found := microbit.survey(device, reset=reset)):
+        return found
+    try:
+        return mpremote.survey(device, names, reset=reset)
+    except NoPrompt:
+        raise
+    except LexibotError:  # as on a micro:bit, which cannot run the installer
+        with suppress(LexibotError):
+            if found := microbit.survey(device, reset=reset):
+                return found
+        raise
+
+
+def _at_prompt(port: Port, board: Board) -> Board:
     board = replace(board, state="blank")
     build = None
     with suppress(LexibotError, LinkLost):
-        found = survey(board.port, reset=False)
+        found = survey(port.device, port.kind, reset=False)
         board = replace(board, kind=found.machine, micropython=found.micropython)
         board = replace(board, name=found.config.get("name"))
-        if found.files.get(MAIN) in found.written.get(MAIN, ()):
+        if isinstance(found, Microbit) and found.is_v1:
+            advice = replace(port, kind=MICROBIT_V1).hindrance
+            return replace(board, state="incompatible", advice=advice)
+        if found.flashed:
             board, build = replace(board, state="stopped"), found.config.get("build")
             board = _holding(board, installed_in(found.config))
     return _judged(board, build)

@@ -18,6 +18,7 @@ from lexibot.boards.firmware import firmware_sources, installer_source
 from lexibot.boards.prompt import Approach, NoPrompt, find_approach
 from lexibot.errors import LexibotError
 from lexibot.links.serial import InUse, SerialLink
+from lexicore.wire.paths import MAIN
 
 SILENCE_SECONDS = 20.0  # mpremote can wait for ever on a board that was reset under it
 SCRIPT_BYTES = 3000  # a board compiles each script in its own memory
@@ -43,6 +44,11 @@ class Survey(msgspec.Struct):
     def micropython(self) -> str:
         return ".".join(map(str, self.version))
 
+    @property
+    def flashed(self) -> bool:
+        """Whether its main.py is as `flash` wrote it."""
+        return self.files.get(MAIN) in self.written.get(MAIN, ())
+
 
 def call(function: str, *arguments: object) -> str:
     return f"{function}({', '.join(map(repr, arguments))})\n"
@@ -61,13 +67,16 @@ def survey(device: str, names: Iterable[str] = (), *, reset: bool = True) -> Sur
     return board
 
 
-def execute(device: str, calls: Iterable[str], approach: Approach) -> list[str]:
-    """Make the calls in order, up to the first that fails; return the lines that they print."""
+def execute(device: str, calls: Iterable[str], approach: Approach, helpers: str = "") -> list[str]:
+    """Make the calls in order, up to the first that fails; return the lines that they print.
+
+    `helpers` defines the functions, on a board that cannot run the installer.
+    """
     command = [sys.executable, "-m", "mpremote", "connect", f"port:{device}"]
     command += ["sleep", str(approach.pause)] + ([] if approach.reset else ["resume"])
     # Scripts travel as files in a private folder: a command line would show a board's secrets.
     with tempfile.TemporaryDirectory(prefix="lexibot-") as folder:
-        for number, script in enumerate(["", _installer(), *_scripts(calls)]):
+        for number, script in enumerate(["", helpers or _installer(), *_scripts(calls)]):
             path = Path(folder, f"{number}.py")
             path.write_text(f"{script}print('done')\n", encoding="utf-8", newline="\n")
             command += ["run", str(path)]

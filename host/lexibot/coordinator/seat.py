@@ -17,6 +17,7 @@ from lexibot.links.connection import Cancelled, Connection, OutOfStep, RobotFail
 from lexibot.links.program import Program, save_tables, take_prints
 from lexibot.rules.errors import BadRule
 from lexibot.runlog.rows import FaultKind, Latency, OnFault
+from lexibot.settings.fields import spelled
 from lexicore.act import act
 from lexicore.agent import Agent
 from lexicore.channel import Channel
@@ -169,6 +170,13 @@ class Seat:
                 raise LexibotError(f"the robot {self.name} keeps rebooting; check its power")
 
     def _explain(self, error: RobotFailed) -> str:
+        if str(error) == "ImportError: a micro:bit holds one rule":
+            game, _, rule = self._rule.partition(".")
+            options = f"--game {game} --rule {spelled(rule)}" if rule else "--rule FILE"
+            return (
+                f"the robot {self.name} is a micro:bit, and holds another rule;"
+                f" run `lexibot flash {options.removesuffix(' --rule exclusive')}`"
+            )
         if str(error).startswith(("ImportError", "ModuleNotFoundError")):
             option = " --rule FILE" if self._rule.startswith("rule_") else ""
             return f"the robot {self.name} does not have this rule; run `lexibot flash{option}`"

@@ -12,6 +12,11 @@ UF2_STEPS = (
 MPFLASH_STEPS = "`pip install mpflash`, then `mpflash flash --serial {port} --board {board}`"
 ESP32_STEPS = MPFLASH_STEPS.replace("{board}", "ESP32_GENERIC") + " (append _S2, _S3, _C3 or _C6)"
 MAKERS_STEPS = "follow the steps on its page at micropython.org/download"
+HEX_STEPS = (
+    "run `lexibot flash --hex lexibot.hex` and drag that file onto the MICROBIT drive,"
+    " which erases the board's program"
+)
+V1_SERIALS = ("9900", "9901")  # a micro:bit's serial number starts with its model's
 
 
 class Kind(NamedTuple):
@@ -26,8 +31,12 @@ class Kind(NamedTuple):
 PICO = Kind("Pico", UF2_STEPS, micropython=True)
 BARE_PICO = Kind("Pico without MicroPython", UF2_STEPS)
 BOOTSEL = Kind("Pico in BOOTSEL mode", "copy its .uf2 file from micropython.org/download to {port}")
-MICROBIT = Kind("micro:bit", "")
-UNKNOWN = Kind("serial port", f"on a Pico, {UF2_STEPS}; on an ESP32, {ESP32_STEPS}")
+MICROBIT = Kind("micro:bit", HEX_STEPS, micropython=True)
+MICROBIT_V1 = Kind("micro:bit v1", "")
+UNKNOWN = Kind(
+    "serial port",
+    f"on a Pico, {UF2_STEPS}; on an ESP32, {ESP32_STEPS}; on a micro:bit, {HEX_STEPS}",
+)
 OTHER_MICROPYTHON = UNKNOWN._replace(name="MicroPython board", micropython=True)
 
 KINDS = {

@@ -17,8 +17,10 @@ from lexibot.links.families import (
     BOOTSEL,
     KINDS,
     MICROBIT,
+    MICROBIT_V1,
     OTHER_MICROPYTHON,
     UNKNOWN,
+    V1_SERIALS,
     Kind,
 )
 from lexibot.util import trust
@@ -39,7 +41,7 @@ class Port:
 
     @property
     def writable(self) -> bool:
-        if self.kind in (MICROBIT, BOOTSEL, BARE_PICO):
+        if self.kind in (MICROBIT_V1, BOOTSEL, BARE_PICO):
             return False
         return self.named or self.kind.micropython or trust.knows(self.identity)
 
@@ -50,8 +52,8 @@ class Port:
     @property
     def hindrance(self) -> str:
         """Why the port is not writable, and what to do."""
-        if self.kind == MICROBIT:
-            return f"{self.device} is a micro:bit, which is not supported; use a Pico or an ESP32"
+        if self.kind == MICROBIT_V1:
+            return f"{self.device} is a micro:bit v1, which is too small; use a v2 or another board"
         if self.kind.shared:
             return f"{self.device} may be any device; if it is a robot, use --port {self.device}"
         return f"{self.device} is a {self.kind.name}; {self.steps}"
@@ -110,7 +112,10 @@ def _recognise(info: ListPortInfo) -> Port:
     # Cheap bridges have no serial number, or all have "0001": those go by their USB socket.
     serial = info.serial_number or ""
     identity = f"port {info.vid}:{info.pid} {serial if len(serial) > 4 else info.location}"
-    return Port(info.device, KINDS.get((info.vid, info.pid), default), identity)
+    kind = KINDS.get((info.vid, info.pid), default)
+    if kind == MICROBIT and serial.startswith(V1_SERIALS):
+        kind = MICROBIT_V1
+    return Port(info.device, kind, identity)
 
 
 def _bootsel_drives() -> list[str]:

@@ -103,7 +103,6 @@ def test_identify_names_what_is_missing(board):
         ((0x1A86, 0x55D3), "if it is a robot, use --port"),
         ((0x0403, 0x6010), "if it is a robot, use --port"),
         ((0x303A, 0x1001), "if it is a robot, use --port"),
-        ((0x0D28, 0x0204), "micro:bit, which is not supported"),
         ((0x2E8A, 0x000A), "hold BOOTSEL"),
     ],
 )
@@ -126,13 +125,23 @@ def test_unrelated_ports_are_not_listed(usb):
     assert lexibot.list_boards() == []
 
 
-def test_a_microbit_is_refused_by_name_even_on_a_named_port(usb, stranger):
+def test_a_microbit_v1_is_refused_by_name_even_on_a_named_port(usb, stranger):
     port, written = stranger
-    usb(port, (0x0D28, 0x0204))
+    usb(port, (0x0D28, 0x0204), serial_number="9901000012345678")
+    assert "micro:bit v1" in lexibot.list_boards()[0].advice
     with pytest.raises(lexibot.BadInput, match="micro:bit"):
         lexibot.flash(port)
     with pytest.raises(lexibot.BadInput, match="micro:bit"):
         lexibot.run("lexicon", port=[port])
+    assert not written()
+
+
+def test_a_microbit_is_not_even_stopped_for_what_it_cannot_hold(usb, stranger):
+    port, written = stranger
+    usb(port, (0x0D28, 0x0204), serial_number="9904360012345678")
+    assert ports.candidate_ports() == [port]
+    with pytest.raises(lexibot.BadInput, match="a micro:bit holds one rule"):
+        lexibot.flash(rule=["aco", "urns"])
     assert not written()
 
 

@@ -12,13 +12,20 @@ from lexibot.cli.radio_options import given_radio, radio_options
 @click.option("--port", multiple=True, metavar="PORT", help="A board's port; once for each board.")
 @click.option("--all", "everything", is_flag=True, help="Also boards that run another program.")
 @click.option("--name", multiple=True, metavar="NAME", help="The robot's name; once for each port.")
-@click.option("--rule", multiple=True, metavar="FILE", help="Install your rule; may be repeated.")
+@click.option("--game", metavar="GAME", help="The game that a micro:bit holds.  [default: lexicon]")
+@click.option(
+    "--rule",
+    multiple=True,
+    metavar="FILE",
+    help="Install your rule; may be repeated. A micro:bit holds one: yours, or a built-in.",
+)
 @click.option(
     "--program", multiple=True, metavar="FILE", help="Your program; then each of its modules."
 )
 @click.option("--led", type=int, metavar="PIN", help="The LED's GPIO number.")
 @click.option("--clean", is_flag=True, help="Drop earlier flashes' rules, program and set-up.")
 @click.option("--restore", is_flag=True, help="Remove the firmware, and put your files back.")
+@click.option("--hex", metavar="FILE", help="Write an image to drag onto a micro:bit's drive.")
 @options.json_option
 def command(
     port: tuple[str, ...], everything: bool, restore: bool, as_json: bool, **given: Any
@@ -30,6 +37,11 @@ def command(
     }
     if restore and given:
         raise lexibot.BadInput(f"--restore does not go with --{next(iter(given))}")
+    if "hex" in given:
+        _write_hex(
+            given | ({"port": port} if port else {"all": True} if everything else {}), as_json
+        )
+        return
     try:
         boards = (lexibot.restore if restore else lexibot.flash)(port, all=everything, **given)
     except lexibot.FlashFailed as failure:
@@ -37,6 +49,24 @@ def command(
             _show(failure.boards, restore, as_json)
         raise
     _show(boards, restore, as_json)
+
+
+def _write_hex(given: dict[str, Any], as_json: bool) -> None:
+    path, names = given.pop("hex"), given.pop("name", (None,))
+    if others := sorted(given.keys() - {"game", "rule"}):
+        raise lexibot.BadInput(
+            f"--hex writes an image for a micro:bit, and does not go with --{others[0]}"
+        )
+    if len(names) > 1:
+        raise lexibot.BadInput("an image holds one name; give --name once")
+    image = lexibot.write_hex(path, name=names[0], **given)
+    if as_json:
+        options.print_json({"boards": [vars(image)]})
+    else:
+        click.echo(
+            f"{path} holds {image.name}, with the rule {image.rule}; drag it onto the MICROBIT"
+            " drive, which erases the board's program"
+        )
 
 
 def _show(boards: "list[lexibot.Flashed]", restore: bool, as_json: bool) -> None:
@@ -52,12 +82,15 @@ def _show(boards: "list[lexibot.Flashed]", restore: bool, as_json: bool) -> None
 
 def _flashed(board: "lexibot.Flashed") -> str:
     text = f"{board.name} {'now' if board.changed else 'already'} runs build {board.build}"
+    if board.rule:
+        text += f" with the rule {board.rule}"
     if board.program:
         text += f"; {board.program} has " + (
             f"the hooks {', '.join(board.hooks)}" if board.hooks else "no hooks"
         )
     if board.backed_up:
-        text += f"; backed up {', '.join(board.backed_up)}, which --restore puts back"
+        place = f" in {board.archive}" if board.archive else ""
+        text += f"; backed up {', '.join(board.backed_up)}{place}, which --restore puts back"
     return text
 
 
