@@ -33,7 +33,7 @@ def test_the_default_team_agrees_under_noise():
 def test_the_chain_of_8():
     simulation = simulate("oneway", 300)
     assert simulation.success_rate == 1
-    assert simulation.median_solved_at <= 300
+    assert simulation.median_solved_at <= 1.25 * 72
 
 
 @pytest.mark.slow
