@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypedDict, Unpack
 
+from lexibot.links.discovery import open_robot
 from tools.cache import cached, pip_install
 
 EMULATOR = "rp2040js@1.4.3"
@@ -83,6 +84,11 @@ class Room:
     def adjust(self, **acoustics: Unpack[Acoustics]) -> None:
         """Change what the microphones read, from now on."""
         self.ask("adjust", acoustics)
+
+    def wait_for_robots(self) -> None:
+        """Wait until every board's firmware answers. On one clock they start slowly."""
+        for port in self.ports:
+            open_robot(port, PATIENCE_SECONDS).link.close()
 
     def sounding(self) -> list[int]:
         """The boards whose buzzers have sounded within the last 5 ms."""

@@ -1,13 +1,11 @@
 """Emulated Picos in one room learn by real tones alone."""
 
-from contextlib import contextmanager
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
 import lexibot
-from lexibot.links.discovery import open_robot
 from support.worlds import EXAMPLES, fault_kinds
 from tools.pico import EmulatedPico, Room
 
@@ -30,17 +28,9 @@ def images(flashed_image, tmp_path_factory):
     return [folder / name for name in names]
 
 
-@contextmanager
-def booted(images, **acoustics):
-    """Emulated boards on one clock take longer to start than a run waits for real ones."""
-    with Room(images, **acoustics) as room:
-        for port in room.ports:
-            open_robot(port, 120).link.close()
-        yield room
-
-
 def test_three_robots_agree_in_a_room_that_loses_a_quarter_of_their_tones(images):
-    with booted(images, noise=QUARTER_LOST) as room:
+    with Room(images, noise=QUARTER_LOST) as room:
+        room.wait_for_robots()
         run = lexibot.run("lexicon", meanings=4, medium="physical", port=room.ports)
         tones = room.tones()
     rows = lexibot.load(run).exchanges
@@ -52,7 +42,8 @@ def test_three_robots_agree_in_a_room_that_loses_a_quarter_of_their_tones(images
 
 
 def test_without_microphones_they_learn_nothing(images):
-    with booted(images, noise=QUARTER_LOST, microphones=False) as room:
+    with Room(images, noise=QUARTER_LOST, microphones=False) as room:
+        room.wait_for_robots()
         settings = lexibot.Lexicon(meanings=4, medium="physical", max_rounds=1, patience=1)
         run = lexibot.run(settings, port=room.ports)
     assert (run.solved, run.understood) == (False, 0)
@@ -68,7 +59,8 @@ def test_a_receiver_is_guided_by_tones_through_a_power_cut(images, victim):
             elif played.round == 1:
                 room.picos[1].power_cut()
 
-    with booted(images[:2], noise=1) as room:
+    with Room(images[:2], noise=1) as room:
+        room.wait_for_robots()
         settings = lexibot.Oneway(states=3, trials=8, medium="physical")
         run = lexibot.run(settings, port=room.ports, watcher=Cutter())
         assert room.sounding() == []
