@@ -35,7 +35,7 @@ from .links import LinkLost as LinkLost
 from .measures.measure import Measure as Measure
 from .measures.outcome import Outcome as Outcome
 from .measures.statistics import Estimate as Estimate
-from .papers.evidence import Claim as Claim
+from .papers.claims import Claim as Claim
 from .papers.findings import Reproduction as Reproduction
 from .papers.reproduce import reproduce as reproduce
 from .radio import Radio as Radio

@@ -22,7 +22,7 @@ OTHER_LINES = 11 + RECENT  # all but the robots' rows
 CHIP_WIDTH, NAME_WIDTH, LINK_WIDTH, BAR_WIDTH = 4, 14, 20, 20
 LEVELS = "▁▂▃▄▅▆▇█"
 
-Row = tuple[Text, Sequence[Text], Text]  # a label, a cell for each meaning, and a link
+GridRow = tuple[Text, Sequence[Text], Text]  # a label, a cell for each meaning, and a link
 
 
 class Dashboard:
@@ -83,7 +83,7 @@ class Dashboard:
             ("".join(LEVELS[int(share * (len(LEVELS) - 1))] for share in self.efficiencies), "dim"),
         )
 
-    def _rows(self, room: int) -> Iterator[Row]:
+    def _rows(self, room: int) -> Iterator[GridRow]:
         choices, robots = self._scene.choices(), self._robots
         speakers = self._scene.experiment.speakers
         # If some robots must be left out, those with a lost or faulty link stay.
@@ -104,7 +104,7 @@ class Dashboard:
             agreed = [Text(percent(share), "green" if share == 1 else "yellow") for share in shares]
             yield Text("agreed", "bold"), agreed, Text()
 
-    def _robot_row(self, place: int, cells: Sequence[Text]) -> Row:
+    def _robot_row(self, place: int, cells: Sequence[Text]) -> GridRow:
         name = self._robots[place]
         if (seconds := self._scene.latency(place)) is not None:
             self._latencies[place] = duration(seconds)
@@ -115,7 +115,7 @@ class Dashboard:
             link.append(f" {counted(faults, 'fault')}", "yellow")
         return Text(name), cells, link
 
-    def _grid(self, rows: Sequence[Row], width: int) -> Table:
+    def _grid(self, rows: Sequence[GridRow], width: int) -> Table:
         """As many meanings as fit."""
         names = self._scene.experiment.meaning_names(short=True)
         widths = [min(NAME_WIDTH, max(CHIP_WIDTH, cell_len(name))) for name in names]

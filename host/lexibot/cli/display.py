@@ -19,7 +19,7 @@ class Display(Watchers):
 
 def _view() -> type[View]:
     if sys.stderr.isatty():
-        from lexibot.cli.live import LiveView  # rich is slow to import
+        from lexibot.cli.live_view import LiveView  # rich is slow to import
 
         if LiveView.possible():
             return LiveView

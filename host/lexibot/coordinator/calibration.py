@@ -19,7 +19,7 @@ from lexibot.settings.games import Lexicon
 from lexibot.settings.keywords import WhereKeywords
 from lexibot.util.files import noting_inputs
 from lexibot.util.outputs import CSV, Output
-from lexibot.worlds.confusions import write_confusions
+from lexibot.worlds.confusion_file import write_confusions
 from lexicore.fixed import NONE
 
 MAX_REPEATS = 10_000

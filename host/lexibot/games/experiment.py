@@ -18,7 +18,7 @@ from lexibot.rules.spec import RuleSpec
 from lexibot.settings.games import MAX_SEED, GameSettings
 from lexibot.util.text import counted, percent
 from lexibot.worlds import LiveWorldSpec, TableWorldSpec, check_simulable
-from lexibot.worlds.confusions import read_confusions
+from lexibot.worlds.confusion_file import read_confusions
 from lexibot.worlds.live import Backend
 from lexibot.worlds.topology import Edge
 from lexicore.channel import Channel

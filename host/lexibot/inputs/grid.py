@@ -17,18 +17,18 @@ from lexibot.worlds.outside import SENSORS
 MAX_CELLS = 10_000
 OWN = "parameters."  # before the name of a rule's own parameter
 
-Choices = dict[str, list[Any]]
+Alternatives = dict[str, list[Any]]
 
 
 @dataclass(frozen=True)
 class Grid:
     game: str
-    choices: Choices
+    choices: Alternatives
 
     @classmethod
     def of(cls, game: str, values: Mapping[str, Any]) -> "Grid":
         """Check each value on its own. A list makes an axis."""
-        choices: Choices = {}
+        choices: Alternatives = {}
         for key, value in values.items():
             name = declared(game, key).name
             if name in choices:
@@ -70,7 +70,7 @@ class Grid:
             for values in itertools.product(*part.values()):
                 yield _nested(dict(zip(part, values, strict=True)))
 
-    def _parts(self) -> list[Choices]:
+    def _parts(self) -> list[Alternatives]:
         """A plain grid for each rule and world. A setting that none uses stays, to be refused."""
         owners = [owner for owner in ("rule", "world") if len(self.choices.get(owner, ())) > 1]
         users = {name: self._users(name) for name in self.choices if self._owner(name) in owners}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from matplotlib.figure import Figure
 
 from lexibot.measures.statistics import Estimate
-from lexibot.papers.evidence import Claim
+from lexibot.papers.claims import Claim
 from lexibot.reports.figures import embedded, save_figures, styled
 from lexibot.reports.page import write_page
 from lexibot.util.outputs import (

@@ -3,9 +3,9 @@
 from functools import partial
 
 from lexibot.papers import lexicon_figures
-from lexibot.papers.evidence import Claim, lead
+from lexibot.papers.claims import Claim, lead
 from lexibot.papers.findings import Reproduction
-from lexibot.papers.lexicon_cells import TEAMS, Played, Series, play
+from lexibot.papers.lexicon_cells import TEAMS, PlayedSeries, Series, play
 from lexibot.papers.runner import Runner
 
 PAPER = (
@@ -52,8 +52,8 @@ def reproduce(runner: Runner) -> Reproduction:
         [*(claim for rule in rules for claim in claims(rule)), *map(critical, parameters)],
         READING,
         headlines={f"Solved by {p.series.title}": f"{p.solved.mean():.1%}" for p in rules},
-        grids=[played.grid() for played in everything],
-        charts=lexicon_figures.charts(rules, readings, parameters),
+        grids=[played.table() for played in everything],
+        charts=lexicon_figures.plates(rules, readings, parameters),
         numbers={
             "series": {
                 played.series.title: [c.summary() for row in played.cells.values() for c in row]
@@ -63,7 +63,7 @@ def reproduce(runner: Runner) -> Reproduction:
     )
 
 
-def claims(played: Played) -> list[Claim]:
+def claims(played: PlayedSeries) -> list[Claim]:
     rule = played.series.settings["rule"]
     solved = played.solved
     claim = partial(Claim, chose_reading=rule == "incremental")
@@ -100,7 +100,7 @@ def claims(played: Played) -> list[Claim]:
     ]
 
 
-def critical(played: Played) -> Claim:
+def critical(played: PlayedSeries) -> Claim:
     solved = played.solved
     worst, *_, best = solved.sum(axis=(0, 2)).argsort()
     labels = played.series.labels

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexibot.measures.statistics import Estimate
-from lexibot.papers.evidence import median, share
+from lexibot.papers.claims import median, percentage
 from lexibot.papers.findings import TextTable, printed
 from lexibot.papers.runner import Runner
 
@@ -37,7 +37,7 @@ class PaperCell:
 
     @property
     def success(self) -> Estimate:
-        return share(self.solved)
+        return percentage(self.solved)
 
     def summary(self) -> dict[str, Any]:
         estimates = {"success": self.success, "rounds": self.rounds, "solved_at": self.solved_at}
@@ -45,7 +45,7 @@ class PaperCell:
 
 
 @dataclass(frozen=True)
-class Played:
+class PlayedSeries:
     series: Series
     cells: dict[int, list[PaperCell]]  # by team, then by the varied setting
 
@@ -54,7 +54,7 @@ class Played:
         """By team, value and seed."""
         return np.array([[cell.solved for cell in row] for row in self.cells.values()])
 
-    def grid(self) -> TextTable:
+    def table(self) -> TextTable:
         rows = {
             str(robots): [(*printed(cell.success), *printed(cell.rounds)) for cell in row]
             for robots, row in self.cells.items()
@@ -68,7 +68,7 @@ class Played:
         )
 
 
-def play(runner: Runner, series: Series) -> Played:
+def play(runner: Runner, series: Series) -> PlayedSeries:
     def cell(robots: int, value: float) -> PaperCell:
         settings = {**series.settings, "robots": robots, series.varied: value}
         runs = runner.cell("lexicon", **settings)
@@ -79,4 +79,4 @@ def play(runner: Runner, series: Series) -> Played:
             settings, solved, median(rounds[solved]), median(runs["solved_at"][solved])
         )
 
-    return Played(series, {n: [cell(n, value) for value in series.values] for n in TEAMS})
+    return PlayedSeries(series, {n: [cell(n, value) for value in series.values] for n in TEAMS})

@@ -9,12 +9,14 @@ from matplotlib.figure import Figure
 
 from lexibot.measures.statistics import Estimate
 from lexibot.papers.findings import Plate
-from lexibot.papers.lexicon_cells import Played
+from lexibot.papers.lexicon_cells import PlayedSeries
 
 _AXIS_LABELS = {"meanings": "meanings × signals", "rho": "ρ", "delta": "Δ"}
 
 
-def charts(rules: list[Played], readings: list[Played], parameters: list[Played]) -> list[Plate]:
+def plates(
+    rules: list[PlayedSeries], readings: list[PlayedSeries], parameters: list[PlayedSeries]
+) -> list[Plate]:
     return [
         Plate(
             "rules",
@@ -40,7 +42,7 @@ def charts(rules: list[Played], readings: list[Played], parameters: list[Played]
     ]
 
 
-def _panels(pair: Sequence[Played]) -> Figure:
+def _panels(pair: Sequence[PlayedSeries]) -> Figure:
     figure = Figure(figsize=(7.0, 4.6))
     panels = figure.subplots(2, len(pair), sharex="col", sharey="row")
     for (upper, lower), played in zip(panels.T, pair, strict=True):

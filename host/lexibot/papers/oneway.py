@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexibot.papers import oneway_analyses, oneway_figures
-from lexibot.papers.evidence import Claim, lead, share
+from lexibot.papers.claims import Claim, lead, percentage
 from lexibot.papers.findings import Reproduction, TextTable, printed
 from lexibot.papers.runner import Runner
 
@@ -55,7 +55,7 @@ Solved = NDArray[np.bool_]  # table, sender, receiver, seed
 def reproduce(runner: Runner) -> Reproduction:
     solved = _play_tables(runner)
     analyses = oneway_analyses.analyse(runner)
-    shares = np.apply_along_axis(share, -1, solved)  # the last axis holds an Estimate
+    shares = np.apply_along_axis(percentage, -1, solved)  # the last axis holds an Estimate
     errors = np.abs(shares[..., 0] - PUBLISHED)
     mean_errors, worst_errors = errors.mean(axis=(1, 2)), errors.max(axis=(1, 2))
     return Reproduction(
@@ -69,8 +69,8 @@ def reproduce(runner: Runner) -> Reproduction:
             "Mean distance, Table 2": f"{mean_errors[1]:.1f} points",
             "Worst cell": f"{errors.max():.1f} points",
         },
-        grids=[_grid(*table) for table in zip(TITLES, solved, PUBLISHED, strict=True)],
-        charts=oneway_figures.charts(TITLES, shares, PUBLISHED, analyses),
+        grids=[_table(*table) for table in zip(TITLES, solved, PUBLISHED, strict=True)],
+        charts=oneway_figures.plates(TITLES, shares, PUBLISHED, analyses),
         numbers={
             "coolings": list(COOLINGS),
             "tables": shares[..., 0].tolist(),
@@ -92,10 +92,10 @@ def _play_tables(runner: Runner) -> Solved:
     return np.array([play(*cell) for cell in _CELLS]).reshape(*PUBLISHED.shape, -1)
 
 
-def _grid(title: str, solved: Solved, published: NDArray[np.float64]) -> TextTable:
+def _table(title: str, solved: Solved, published: NDArray[np.float64]) -> TextTable:
     rows = {
         str(sender): [
-            (*printed(share(runs)), f"{paper:.1f}")
+            (*printed(percentage(runs)), f"{paper:.1f}")
             for runs, paper in zip(solved[row], published[row], strict=True)
         ]
         for row, sender in enumerate(COOLINGS)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibot.papers.evidence import Claim, in_most_runs
+from lexibot.papers.claims import Claim, in_most_runs
 from lexibot.papers.histories import RECEIVER, SENDER, STATES, Historian, History, Tables
 from lexibot.papers.runner import Runner
 
@@ -55,23 +55,23 @@ class Analyses:
 
 def analyse(runner: Runner) -> Analyses:
     learning = {sender: _learn(runner, cooling) for sender, cooling in SENDERS.items()}
-    recorder = Historian("greedy")
+    historian = Historian("greedy")
     lost = {}
     for robot, name in enumerate(ROBOTS):
         pairs = zip(runner.each_seed(), learning[COLD].final, strict=True)
-        lost[name] = np.array([damage(recorder, seed, tables, robot) for seed, tables in pairs])
+        lost[name] = np.array([damage(historian, seed, tables, robot) for seed, tables in pairs])
     return Analyses(learning, lost)
 
 
 def _learn(runner: Runner, cooling: int | str) -> Learning:
-    recorder = Historian(cooling)
+    historian = Historian(cooling)
     measures = []
     for seed in runner.each_seed():
-        history = recorder.play(seed, TRIALS)
+        history = historian.play(seed, TRIALS)
         measures.append(
             (history[-1].copy(), switches(history), collapse(history), settled(history))
         )
-    example = recorder.play(runner.seeds.start, TRIALS)
+    example = historian.play(runner.seeds.start, TRIALS)
     return Learning(example, *map(np.array, zip(*measures, strict=True)))
 
 
@@ -112,10 +112,10 @@ def confused(tables: Tables, robot: int) -> Tables:
     return tables
 
 
-def damage(recorder: Historian, seed: int, tables: Tables, robot: int) -> NDArray[np.float64]:
+def damage(historian: Historian, seed: int, tables: Tables, robot: int) -> NDArray[np.float64]:
     """For each state, the share of the receiver's learned Q-value that the fault costs at worst."""
     signals, actions = tables[SENDER].argmax(axis=1), np.arange(STATES)
-    history = recorder.play(seed, TRIALS_AFTER_FAULT, confused(tables, robot))
+    history = historian.play(seed, TRIALS_AFTER_FAULT, confused(tables, robot))
     lowest = history[:, RECEIVER, signals, actions].min(axis=0)
     lost: NDArray[np.float64] = np.maximum(0, 1 - lowest / tables[RECEIVER, signals, actions])
     return lost

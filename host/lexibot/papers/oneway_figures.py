@@ -16,7 +16,7 @@ _STATES = np.arange(1, STATES + 1)
 _STATE_LABEL = "state (the goal lies beyond 8)"
 
 
-def charts(
+def plates(
     titles: Sequence[str],
     shares: NDArray[np.float64],
     published: NDArray[np.float64],

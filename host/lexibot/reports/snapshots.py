@@ -10,7 +10,7 @@ from lexibot.measures.language import Choices
 from lexibot.reports.curves import Timeline
 from lexibot.runlog.reader import RunLog
 
-Table = NDArray[np.int16]
+TableArray = NDArray[np.int16]
 
 PAGE_CELLS = 2_000_000  # table entries that a page may hold, at a byte each
 FEWEST_MOMENTS, MOST_MOMENTS = 12, 60
@@ -18,7 +18,7 @@ FEWEST_MOMENTS, MOST_MOMENTS = 12, 60
 
 class Snapshot(NamedTuple):
     rounds: int  # played so far
-    tables: list[Table]  # of the first robots, as many as a page can hold
+    tables: list[TableArray]  # of the first robots, as many as a page can hold
     best: Choices  # the best column of each of their rows
     choices: Choices  # of all the robots
     information: float
@@ -43,7 +43,7 @@ def read_snapshots(log: RunLog, timeline: Timeline) -> list[Snapshot]:
     return [snapshot(played) for played in times]
 
 
-def mutual_information(senders: Table) -> float:
+def mutual_information(senders: TableArray) -> float:
     """In bits, between an evenly drawn meaning and the signal that a random sender picks."""
     best = senders == senders.max(axis=2, keepdims=True)
     picks = (best / best.sum(axis=2, keepdims=True)).mean(axis=0)  # a tie is broken at random

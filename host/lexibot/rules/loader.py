@@ -10,8 +10,8 @@ from types import ModuleType
 from typing import Any
 
 from lexibot.rules.errors import BadRule, Flaw, blamed
+from lexibot.rules.guard.contracts import CONTRACTS, choices_of
 from lexibot.rules.guard.holdings import seal, seal_robot
-from lexibot.rules.guard.hooks import HOOKS, choices_of
 from lexibot.rules.guard.modules import is_the_users, run_guarded
 from lexibot.rules.sources import filename_of, wire_name
 from lexicore.agent import Agent
@@ -46,11 +46,11 @@ def _module_of(source: str) -> ModuleType:
 
 def _finish(rule: Any, source: str) -> None:
     """Have each robot sealed once it is built, and each failure blamed on its line."""
-    hooks = HOOKS[rule.GAME]
-    scoring = [getattr(rule, name) for name, choice in hooks.choices.items() if choice.scoring]
+    contract = CONTRACTS[rule.GAME]
+    scoring = [getattr(rule, name) for name, choice in contract.choices.items() if choice.scoring]
     rule.GUARDED = True
     rule.SCORES_ITSELF = any(map(is_the_users, scoring))
-    rule.SCRATCH = hooks.orders
+    rule.SCRATCH = contract.orders
     initialise = rule.__init__
 
     @wraps(initialise)
@@ -59,10 +59,10 @@ def _finish(rule: Any, source: str) -> None:
         if not hasattr(robot, "table"):
             raise Flaw("__init__ must first call super().__init__(...)", about="__init__")
         seal_robot(robot)
-        shape = dict(zip(hooks.shape, (rows, columns), strict=True))
+        shape = dict(zip(contract.shape, (rows, columns), strict=True))
         kept = {name: getattr(robot, name) == size for name, size in shape.items()}
         kept["table"] = (robot.table.rows, robot.table.columns) == (rows, columns)
-        for name in hooks.orders:
+        for name in contract.orders:
             kept[name] = list(getattr(robot, name)) == list(range(rows))
             seal(getattr(robot, name), (0, rows - 1))
         for name in (name for name in kept if not kept[name]):

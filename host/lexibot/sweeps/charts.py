@@ -6,20 +6,20 @@ from typing import Any, NamedTuple
 from lexibot.settings.fields import spelled
 from lexibot.sweeps.wording import shown
 
-Row = dict[str, Any]  # one of `Sweep.cells`
-Place = tuple[tuple[str, Any], ...]  # axes with their values
+CellSummary = dict[str, Any]  # one of `Sweep.cells`
+Position = tuple[tuple[str, Any], ...]  # axes with their values
 
 MOST_CHARACTERS = 24  # of a value in a label
 
 
 class Chart(NamedTuple):
-    fixed: Place  # what its cells have in common
+    fixed: Position  # what its cells have in common
     across: str
     values: list[Any]  # of that axis
-    lines: dict[Place, list[Row | None]]  # the cell at each of the values
+    lines: dict[Position, list[CellSummary | None]]  # the cell at each of the values
 
 
-def label(place: Place) -> str:
+def label(place: Position) -> str:
     return ", ".join(
         short(value) if axis == "rule" else f"{spelled(axis)} {short(value)}"
         for axis, value in place
@@ -36,7 +36,7 @@ def is_number(value: Any) -> bool:
     return type(value) in (int, float)
 
 
-def charts(cells: Sequence[Row], axes: Sequence[str], most_lines: int) -> Iterator[Chart]:
+def charts(cells: Sequence[CellSummary], axes: Sequence[str], most_lines: int) -> Iterator[Chart]:
     """Every cell is in one chart, which has more lines than asked only if one axis makes them."""
     axes = list(axes) or ["rule"]
     while cells:
@@ -47,13 +47,15 @@ def charts(cells: Sequence[Row], axes: Sequence[str], most_lines: int) -> Iterat
         cells = [] if having is cells else [cell for cell in cells if cell.get(across) is None]
 
 
-def _fitness(cells: Sequence[Row], axis: str) -> tuple[bool, int]:
+def _fitness(cells: Sequence[CellSummary], axis: str) -> tuple[bool, int]:
     """Curves are best drawn over many numbers."""
     values = {cell.get(axis) for cell in cells} - {None}
     return len(values) > 1 and all(map(is_number, values)), len(values)
 
 
-def _split(cells: Sequence[Row], across: str, others: list[str], most: int) -> Iterator[Chart]:
+def _split(
+    cells: Sequence[CellSummary], across: str, others: list[str], most: int
+) -> Iterator[Chart]:
     varying = [axis for axis in others if len({cell.get(axis) for cell in cells}) > 1]
     lines = _grouped(cells, varying)
     if len(lines) > most and len(varying) > 1:
@@ -72,12 +74,14 @@ def _split(cells: Sequence[Row], across: str, others: list[str], most: int) -> I
     )
 
 
-def _grouped(cells: Sequence[Row], axes: Sequence[str]) -> dict[Place, list[Row]]:
-    groups: dict[Place, list[Row]] = {}
+def _grouped(
+    cells: Sequence[CellSummary], axes: Sequence[str]
+) -> dict[Position, list[CellSummary]]:
+    groups: dict[Position, list[CellSummary]] = {}
     for cell in cells:
         groups.setdefault(_place(cell, axes), []).append(cell)
     return groups
 
 
-def _place(cell: Row, axes: Sequence[str]) -> Place:
+def _place(cell: CellSummary, axes: Sequence[str]) -> Position:
     return tuple((axis, cell[axis]) for axis in axes if cell.get(axis) is not None)

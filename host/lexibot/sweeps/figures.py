@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from lexibot.reports.figures import COLOURS, INK, LINE
 from lexibot.settings.fields import spelled
-from lexibot.sweeps.charts import Chart, Row, is_number, label, short
+from lexibot.sweeps.charts import CellSummary, Chart, is_number, label, short
 from lexibot.util.text import share
 
 WIDTH = 11.0
@@ -23,7 +23,7 @@ WIDE_RANGE = 10  # values that span this factor get a logarithmic scale
 SUCCESS, MEDIAN = "Runs solved", "Median exchanges of the solved runs"
 
 
-def heat_maps(chart: Chart, cells: Sequence[Row]) -> Figure:
+def heat_maps(chart: Chart, cells: Sequence[CellSummary]) -> Figure:
     """Shades mean the same in all the maps of these cells."""
     rows = len(chart.lines)
     figure = _figure(chart, 1.2 + 0.3 * min(rows, MOST_ROWS))
@@ -119,7 +119,7 @@ def _figure(chart: Chart, height: float) -> Figure:
     return figure
 
 
-def _measured(lines: Sequence[Sequence[Row | None]], measure: str) -> NDArray[np.float64]:
+def _measured(lines: Sequence[Sequence[CellSummary | None]], measure: str) -> NDArray[np.float64]:
     """NaN where there is no cell, or it has no such value."""
     return np.array([[cell and cell[measure] for cell in line] for line in lines], float)
 

@@ -10,7 +10,7 @@ from lexibot.settings.games import Oneway
 from lexibot.worlds.gym import GymBackend
 from lexibot.worlds.maps import read_map
 from lexibot.worlds.outside import GYM, OBJECT, SENSORS, LiveWorldSpec, open_backend
-from lexibot.worlds.table import TableWorldSpec
+from lexibot.worlds.table_spec import TableWorldSpec
 from lexicore.games.world import chain, lewis
 
 __all__ = [

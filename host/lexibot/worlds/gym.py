@@ -12,11 +12,11 @@ from typing import Any
 from lexibot.errors import BadInput, LexibotError, Notice
 from lexibot.util.extras import require
 from lexibot.util.once import once
-from lexibot.worlds.listing import Listing
+from lexibot.worlds.gym_listing import Listing
 from lexibot.worlds.live import Observation
 from lexibot.worlds.objects import checked_size, users_code
 from lexibot.worlds.odds import Odds
-from lexibot.worlds.table import TableWorldSpec
+from lexibot.worlds.table_spec import TableWorldSpec
 from lexicore.endings import CAPPED, GOAL, LOST
 from lexicore.fixed import ONE
 from lexicore.wire.sensing import observation

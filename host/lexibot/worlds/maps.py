@@ -8,7 +8,7 @@ from lexibot.errors import BadInput
 from lexibot.settings.games import MAX_SIZE
 from lexibot.util.files import read_text
 from lexibot.util.once import once
-from lexibot.worlds.table import TableWorldSpec
+from lexibot.worlds.table_spec import TableWorldSpec
 from lexicore.endings import GOAL, LOST
 from lexicore.fixed import ONE
 

@@ -8,7 +8,8 @@ import pytest
 
 import lexibot
 from lexibot.inputs.prepare import prepare
-from lexibot.papers import evidence, lexicon, lexicon_cells, oneway, oneway_analyses
+from lexibot.papers import lexicon, lexicon_cells, oneway, oneway_analyses
+from lexibot.papers.claims import lead
 from lexibot.papers.histories import RECEIVER, SENDER, Historian
 from lexibot.papers.reproduce import plan
 from lexibot.papers.runner import Runner
@@ -121,7 +122,7 @@ def invented(series, percents):
     rows = [
         [lexicon_cells.PaperCell({}, runs, None, None) for runs in row] for row in runs_at(percents)
     ]
-    return lexicon_cells.Played(series, dict(zip(lexicon_cells.TEAMS, rows, strict=True)))
+    return lexicon_cells.PlayedSeries(series, dict(zip(lexicon_cells.TEAMS, rows, strict=True)))
 
 
 def test_the_lexicon_claims_follow_the_data():
@@ -135,7 +136,7 @@ def test_the_lexicon_claims_follow_the_data():
 
 @pytest.mark.parametrize("runs", [3, 30, 600])
 def test_the_interval_of_a_lead_covers_the_truth(runs):
-    leads = [evidence.lead(*pair) for pair in runs_at([[90, 70]] * 500, runs)]
+    leads = [lead(*pair) for pair in runs_at([[90, 70]] * 500, runs)]
     assert np.mean([low <= 20 <= high for _, low, high in leads]) >= 0.92
 
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from lexibot.rules.errors import Flaw
 from lexibot.rules.guard.blocks import BLOCKS
+from lexibot.rules.guard.contracts import CONTRACTS, choices_of
 from lexibot.rules.guard.holdings import OUTSIDE
-from lexibot.rules.guard.hooks import HOOKS, choices_of
 from lexibot.rules.guard.modules import is_the_users
 from lexibot.rules.guard.syntax import (
     learning_functions,
@@ -43,7 +43,7 @@ def check_class(rule: Any, tree: ast.Module) -> None:
     }
     stored = {n.attr for n in ast.walk(tree) if isinstance(n, ast.Attribute) and _is_stored(n)}
     members = {name: members[name] for name in members.keys() - stored}
-    shape = HOOKS[rule.GAME].shape
+    shape = CONTRACTS[rule.GAME].shape
     for name in set(shape) & set(rule.PARAMETERS):
         raise Flaw(f"{name} is fixed, and cannot be a parameter", about="PARAMETERS")
     unfixed = set(shape) - set(rule.FIXED)  # a guard sees to the others

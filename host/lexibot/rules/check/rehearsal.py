@@ -30,7 +30,7 @@ SIZES = (
 NOISE = 6554  # one signal in ten
 MAX_WORDS = 0xFFFF  # the protocol counts a robot's state in 16 bits
 
-Game = LexiconGame | OnewayGame
+AnyGame = LexiconGame | OnewayGame
 
 
 def rehearse(rule: type[Agent]) -> None:
@@ -55,7 +55,7 @@ def _check_building(agent: Agent, another: Agent) -> None:
         raise Flaw(problem, about="__init__")
 
 
-def _play(game: Game, exchanges: int, harsh: bool) -> None:
+def _play(game: AnyGame, exchanges: int, harsh: bool) -> None:
     agents = game.agents()
     game.start(1)
     fresh = snapshot(agents[-1])
@@ -73,7 +73,7 @@ def _play(game: Game, exchanges: int, harsh: bool) -> None:
         game.play_round()
 
 
-def _lexicon(rule: Any, meanings: int, signals: int, harsh: bool) -> Game:
+def _lexicon(rule: Any, meanings: int, signals: int, harsh: bool) -> AnyGame:
     """If harsh: with noise, pointing and a committed robot."""
     team = [rule(meanings, signals) for _ in range(3)]
     for player in team:
@@ -86,7 +86,7 @@ def _lexicon(rule: Any, meanings: int, signals: int, harsh: bool) -> Game:
     return game
 
 
-def _oneway(rule: Any, states: int, signals: int, harsh: bool) -> Game:
+def _oneway(rule: Any, states: int, signals: int, harsh: bool) -> AnyGame:
     """If harsh: with noise, and three actions that pay the extremes and may end the trial."""
     world = chain(states)
     if harsh:
@@ -97,4 +97,7 @@ def _oneway(rule: Any, states: int, signals: int, harsh: bool) -> Game:
     return OnewayGame(sender, receiver, world, Channel(signals, NOISE * harsh, 0), 0, 100)
 
 
-_GAMES: dict[str, Callable[[Any, int, int, bool], Game]] = {"lexicon": _lexicon, "oneway": _oneway}
+_GAMES: dict[str, Callable[[Any, int, int, bool], AnyGame]] = {
+    "lexicon": _lexicon,
+    "oneway": _oneway,
+}

@@ -7,7 +7,7 @@ from pathlib import Path
 from lexibot.errors import BadInput
 from lexibot.rules.check.classes import check_class
 from lexibot.rules.check.rehearsal import rehearse
-from lexibot.rules.check.static import check_syntax
+from lexibot.rules.check.static import check_text
 from lexibot.rules.errors import Flaw, bad_rule, blamed
 from lexibot.rules.loader import load_source
 from lexibot.rules.sources import note_passed
@@ -18,7 +18,7 @@ def check_source(source: str, path: str | Path) -> None:
     """All checks but the compiler's, which the simulator makes when it first needs the rule."""
     try:
         tree = ast.parse(source)
-        check_syntax(tree)
+        check_text(tree)
         _compile_for_a_board(source)
         rule = load_source(source, path)
         check_class(rule, tree)

@@ -46,7 +46,7 @@ _MAKES: dict[type[ast.AST], str] = {
 }
 
 
-def check_syntax(tree: ast.Module) -> None:
+def check_text(tree: ast.Module) -> None:
     """Raise the first flaw in the file."""
     nodes = list(running(tree))
     own = {name for node in nodes if (name := _defined(node))}

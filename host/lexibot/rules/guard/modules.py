@@ -16,12 +16,14 @@ from types import ModuleType
 from typing import Any
 
 from lexibot.rules.guard.blocks import BLOCKS
+from lexibot.rules.guard.contracts import CONTRACTS, choices_of
 from lexibot.rules.guard.holdings import CONSTANT, seal, set_attribute
-from lexibot.rules.guard.hooks import HOOKS, choices_of
-from lexibot.rules.guard.rewriting import Building, Learning
+from lexibot.rules.guard.rewriting import BuildingRewriter, LearningRewriter
 from lexibot.rules.guard.syntax import learning_functions
 
-_AGENTS = "|".join(["lexicore.agent", *(hooks.base.__module__ for hooks in HOOKS.values())])
+_AGENTS = "|".join(
+    ["lexicore.agent", *(contract.base.__module__ for contract in CONTRACTS.values())]
+)
 _REWRITTEN = re.compile(rf"{_AGENTS}|lexicore\.rules\.\w+\.\w+")
 IMPORTABLE = re.compile(
     rf"{_REWRITTEN.pattern}|array|lexicore(\.(boltzmann|fixed|generator|table|urns|rules(\.\w+)?))?"
@@ -38,12 +40,12 @@ def run_guarded(source: str, filename: str, module: ModuleType, real: object = N
 
     def rewritten(statement: ast.stmt, parent: type) -> list[ast.stmt]:
         if not (isinstance(statement, ast.FunctionDef) and statement in learning):
-            result = Building(names).visit(statement)
+            result = BuildingRewriter(names).visit(statement)
             return result if isinstance(result, list) else [result]
-        Building(names).visit(statement.args)
+        BuildingRewriter(names).visit(statement.args)
         # The core's own choices are in range.
         choice = None if real else choices_of(parent).get(statement.name)
-        Learning(names, statement, parent).rewrite(choice, written)
+        LearningRewriter(names, statement, parent).rewrite(choice, written)
         return [statement]
 
     def run(code: ast.Module | ast.Expression, mode: str) -> Any:

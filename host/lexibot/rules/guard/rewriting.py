@@ -9,7 +9,7 @@ from itertools import count
 from typing import Any
 
 from lexibot.rules.guard import operations
-from lexibot.rules.guard.hooks import Choice
+from lexibot.rules.guard.contracts import AnswerRange
 from lexibot.rules.guard.syntax import reached, running, unassigned, variables
 
 # The core's methods that change nothing
@@ -71,7 +71,7 @@ class _Rewriter(ast.NodeTransformer):
         raise NotImplementedError
 
 
-class Building(_Rewriter):
+class BuildingRewriter(_Rewriter):
     """Rewrites code that builds a robot. It is never compiled, and may use lists."""
 
     def _checked(self, node: Any) -> ast.expr:
@@ -103,7 +103,7 @@ class Building(_Rewriter):
         return [_set(turns, ast.Constant(0)), node]
 
 
-class Learning(_Rewriter):
+class LearningRewriter(_Rewriter):
     """Rewrites one function that runs while a robot learns."""
 
     def __init__(self, names: dict[str, Any], function: ast.FunctionDef, parent: type) -> None:
@@ -113,10 +113,10 @@ class Learning(_Rewriter):
         self._variables = variables(function)
         self._unassigned = unassigned(function)
         self._temporaries = count()
-        self._choice: Choice | None = None
+        self._choice: AnswerRange | None = None
         self._watched = False
 
-    def rewrite(self, choice: Choice | None, tree: ast.Module) -> None:
+    def rewrite(self, choice: AnswerRange | None, tree: ast.Module) -> None:
         """`tree` is the whole file as it was written; `choice` is given if the function chooses."""
         function = self._function
         self._choice = choice

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from lexibot.rules.guard.hooks import HOOKS
+from lexibot.rules.guard.contracts import CONTRACTS
 
-AGENT_METHODS = {name for hooks in HOOKS.values() for name in dir(hooks.base)}
+AGENT_METHODS = {name for contract in CONTRACTS.values() for name in dir(contract.base)}
 
 
 def running(node: ast.AST) -> Iterator[ast.AST]:

@@ -3,14 +3,14 @@
 import math
 from typing import Any, NamedTuple
 
-from lexibot.worlds.table import TableWorldSpec
+from lexibot.worlds.table_spec import TableWorldSpec
 from lexicore.endings import GOAL, LOST
 from lexicore.fixed import ONE
 
 STEPS_WORTH_A_GOAL = 100
 
 
-class Entry(NamedTuple):
+class Transition(NamedTuple):
     """One way in which a move can turn out."""
 
     chance: float
@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 class Listing:
     """Reads `P`, with states and actions numbered from 0, and tells which endings are goals."""
 
-    def __init__(self, moves: dict[int, list[list[Entry]]], starts: list[float]) -> None:
+    def __init__(self, moves: dict[int, list[list[Transition]]], starts: list[float]) -> None:
         self.starts = starts  # each state's chance; empty if the environment does not say
         rewards = {entry.reward for entry in _entries(moves)}
         self.moves = _in_play(moves, starts)
@@ -75,11 +75,11 @@ class Listing:
             for move in self._every(states, actions)
         ]
 
-    def _every(self, states: int, actions: int) -> list[list[Entry]]:
-        nowhere = [[Entry(1, LOST, 0, False)]] * actions  # from the inside of a hole, say
+    def _every(self, states: int, actions: int) -> list[list[Transition]]:
+        nowhere = [[Transition(1, LOST, 0, False)]] * actions  # from the inside of a hole, say
         return [move for state in range(states) for move in self.moves.get(state, nowhere)]
 
-    def _step(self, entry: Entry) -> tuple[int, int]:
+    def _step(self, entry: Transition) -> tuple[int, int]:
         if entry.ends and entry.reward == self.cheapest:
             return GOAL, ONE
         ending = GOAL if entry.reward > 0 else LOST
@@ -94,19 +94,21 @@ def _items(listed: Any) -> Any:
     return listed.items() if isinstance(listed, dict) else enumerate(listed)
 
 
-def _read(listed: Any, first: int) -> list[Entry]:
-    move = [Entry(float(p), int(s) - first, float(r), bool(end)) for p, s, r, end in listed if p]
+def _read(listed: Any, first: int) -> list[Transition]:
+    move = [
+        Transition(float(p), int(s) - first, float(r), bool(end)) for p, s, r, end in listed if p
+    ]
     total = sum(entry.chance for entry in move)
     if not (math.isclose(total, 1, abs_tol=1e-3) and all(math.isfinite(e.reward) for e in move)):
         raise ValueError("a move's chances must add up to 1, and its rewards be numbers")
     return [entry._replace(chance=entry.chance / total) for entry in move]
 
 
-def _entries(moves: dict[int, list[list[Entry]]]) -> list[Entry]:
+def _entries(moves: dict[int, list[list[Transition]]]) -> list[Transition]:
     return [entry for state in moves.values() for move in state for entry in move]
 
 
-def _in_play(moves: dict[int, Any], starts: list[float]) -> dict[int, list[list[Entry]]]:
+def _in_play(moves: dict[int, Any], starts: list[float]) -> dict[int, list[list[Transition]]]:
     """Leave out the states in which no trial makes a move, such as the inside of a hole."""
     reached = [state for state, chance in enumerate(starts) if chance] or [
         state for state in moves if any(e[1:] != (state, 0, True) for m in moves[state] for e in m)

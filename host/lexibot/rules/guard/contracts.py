@@ -8,7 +8,7 @@ from lexicore.learner import Learner
 from lexicore.player import Player
 
 
-class Choice(NamedTuple):
+class AnswerRange(NamedTuple):
     """What a hook that chooses may answer."""
 
     counted_by: str  # the attribute that counts the answers
@@ -16,35 +16,35 @@ class Choice(NamedTuple):
     scoring: bool = False  # only the host asks
 
 
-class Hooks(NamedTuple):
+class Contract(NamedTuple):
     base: type[Agent]
-    choices: dict[str, Choice]
+    choices: dict[str, AnswerRange]
     shape: tuple[str, str]  # the attributes that count the table's rows and columns
     orders: tuple[str, ...] = ()  # arrays in which the core shuffles the rows
 
 
-HOOKS = {
-    Player.GAME: Hooks(
+CONTRACTS = {
+    Player.GAME: Contract(
         Player,
         {
-            "choose_signal": Choice("signals"),
-            "choose_meaning": Choice("meanings", NONE),
-            "choose_topic": Choice("meanings"),
-            "signal_for": Choice("signals", NONE, scoring=True),
-            "meaning_of": Choice("meanings", NONE, scoring=True),
+            "choose_signal": AnswerRange("signals"),
+            "choose_meaning": AnswerRange("meanings", NONE),
+            "choose_topic": AnswerRange("meanings"),
+            "signal_for": AnswerRange("signals", NONE, scoring=True),
+            "meaning_of": AnswerRange("meanings", NONE, scoring=True),
         },
         shape=("meanings", "signals"),
         orders=("topics",),
     ),
-    Learner.GAME: Hooks(
+    Learner.GAME: Contract(
         Learner,
-        {"choose": Choice("outputs"), "policy": Choice("outputs", NONE, scoring=True)},
+        {"choose": AnswerRange("outputs"), "policy": AnswerRange("outputs", NONE, scoring=True)},
         shape=("inputs", "outputs"),
     ),
 }
 
 
-def choices_of(cls: type) -> dict[str, Choice]:
+def choices_of(cls: type) -> dict[str, AnswerRange]:
     """The hooks that choose; none, if the class plays no game."""
     game = getattr(cls, "GAME", "")
-    return HOOKS[game].choices if game in HOOKS else {}
+    return CONTRACTS[game].choices if game in CONTRACTS else {}

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lexibot.measures.statistics import Estimate, Z, median_interval, share_interval
 
 
-def share(happened: NDArray[np.bool_]) -> Estimate:
+def percentage(happened: NDArray[np.bool_]) -> Estimate:
     """In % of the runs."""
     low, high = share_interval(int(happened.sum()), len(happened))
     return Estimate(100 * int(happened.sum()) / len(happened), 100 * low, 100 * high)
@@ -76,4 +76,4 @@ class Claim:
 
 
 def in_most_runs(statement: str, test: str, happened: NDArray[np.bool_], note: str = "") -> Claim:
-    return Claim(statement, f"Runs in which {test}", share(happened), 50, "%", note)
+    return Claim(statement, f"Runs in which {test}", percentage(happened), 50, "%", note)
