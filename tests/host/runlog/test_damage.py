@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -110,3 +111,28 @@ def test_no_run_starts_from_a_log_without_rounds():
         lexibot.run(SETTINGS, log="log", watcher=AfterRounds(0, interrupt))
     with pytest.raises(lexibot.BadInput, match="holds no round"):
         lexibot.run(SETTINGS, start_from="log")
+
+
+READ_ONLY = """
+import os, lexibot
+lexibot.verify("log"), lexibot.load("log")  # imports all that is needed, while it may
+os.chdir("shelf")
+if os.getuid() == 0:  # for whom no folder is read-only
+    os.setuid(65534)
+print(lexibot.verify("log").rounds, len(lexibot.load("log").rounds))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a folder's mode means nothing there")
+@pytest.mark.parametrize("state", ["killed", "folded", "closed"])
+def test_a_log_opens_in_a_read_only_folder(state):
+    subprocess.run([sys.executable, "-c", KILLED], check=True)
+    if state != "killed":
+        with closing(sqlite3.connect("log")) as database:
+            database.execute(f"PRAGMA journal_mode = {'WAL' if state == 'folded' else 'DELETE'}")
+    with tempfile.TemporaryDirectory() as shelf:  # anyone can reach it, unlike the test's folder
+        for file in {*Path().glob("log*")} - {Path("log-shm")}:
+            shutil.copy(file, shelf)
+        Path("shelf").symlink_to(shelf)
+        Path(shelf).chmod(0o555)
+        assert subprocess.check_output([sys.executable, "-c", READ_ONLY]).split() == [b"3", b"3"]

@@ -84,6 +84,17 @@ def test_a_study_goes_on_with_one_definition_of_each_measure():
     assert study.runs[0].solved_at != lexibot.load(study.runs[0]).outcome.solved_at
 
 
+def test_format_2():
+    shutil.copytree(FOLDER / "format-2", "2")
+    for game in ("lexicon", "oneway"):
+        digest = lexibot.load(f"2/{game}.sqlite").outcome.digest
+        assert lexibot.verify(f"2/{game}.sqlite").digest == digest
+        assert lexibot.resume(f"2/{game}-unfinished.sqlite").digest == digest
+    digests = [run.digest for run in lexibot.resume_study("2/study").runs]
+    assert digests == list(lexibot.load("2/rho.sweep")["digest"][:2])
+    assert lexibot.replay("2/rho.sweep", 0, 1).digest == digests[1]
+
+
 def test_a_sweep():
     sweep = lexibot.load("rho.sweep")
     assert list(sweep["rho"]) == [0.3] * 3 + [0.7] * 3
