@@ -70,9 +70,10 @@ class RunLog:
         connection = self._file.connection
         for table in (table for table in tables if table not in self._checked):
             with RUN_LOG.reporting(self.path):
-                check_structure(connection, table)
-                if self.format > 1:
-                    check_table(connection, table)
+                if table != "exchanges" or not self._file.is_sealed():  # the one long table
+                    check_structure(connection, table)
+                    if self.format > 1:
+                        check_table(connection, table)
             self._checked.add(table)
         return connection
 

@@ -41,6 +41,7 @@ class LogWriter:
         self._file: Writer | None = None
         self._tables: dict[int, bytes] = {}
         self._steps_noted = True
+        self._finished = False
 
     @classmethod
     def create(cls, path: str | Path | None, experiment: Experiment) -> "LogWriter":
@@ -134,10 +135,11 @@ class LogWriter:
         with self._transaction() as connection:
             meta = [("outcome", _json(outcome))]
             self._append(connection, final_tables=list(enumerate(tables)), faults=faults, meta=meta)
+        self._finished = True
 
     def close(self) -> None:
         if self._file:
-            self._file.close()
+            self._file.close(seal=self._finished)
         self._lock.close()
 
     def _restore(self, log: RunLog) -> bool:

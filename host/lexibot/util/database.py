@@ -10,13 +10,14 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import msgspec
 
 from lexibot.errors import BadInput, LexibotError
 
 _VERSION_AT = 60  # where the file's header holds `user_version`
+_SEAL = slice(72, 76)  # bytes of the header that SQLite does not use
 _FOLD_SECONDS = 1.0  # how often a writer folds its -wal into the file
 _JOURNAL_STARTS = (b"\x37\x7f\x06", b"\xd9\xd5\x05", b"\0\0\0", b"")
 _SHARED_MEMORY_BLOCK = 32768
@@ -144,7 +145,15 @@ class Reader:
     def close(self) -> None:
         self._on_close.close()
 
+    def is_sealed(self) -> bool:
+        """Tell whether every byte is as its writer left it, which is quicker than to check rows."""
+        if value_of(self.connection, "PRAGMA journal_mode") != "delete":
+            return False
+        file = self._on_close.enter_context(self._path.open("rb"))  # closing it drops our lock
+        return file.read(_SEAL.stop)[_SEAL] == _seal_of(file)
+
     def _open(self, path: Path) -> None:
+        self._path = path
         # Not read-only: the last connection to close folds a killed writer's -wal back in.
         self.connection = sqlite3.connect(path, isolation_level=None)
         self._on_close.callback(self.connection.close)
@@ -166,6 +175,15 @@ class Reader:
             )
         if self.format < 1:
             raise kind.damaged(path, "its header names no format")
+
+
+def _seal_of(file: IO[bytes]) -> bytes:
+    """A CRC-32 of all of a file but the seal's own place."""
+    file.seek(0)
+    crc = zlib.crc32(file.read(_SEAL.stop)[: _SEAL.start])
+    while block := file.read(2**20):
+        crc = zlib.crc32(block, crc)
+    return crc.to_bytes(4)
 
 
 @contextmanager
@@ -214,10 +232,14 @@ class Writer:
                 self.connection.execute("BEGIN")
                 yield self.connection
 
-    def close(self) -> None:
+    def close(self, *, seal: bool = False) -> None:
         """Leave a single file. If a reader prevents that, the last one to close does it."""
-        with self._on_close, suppress(sqlite3.Error):
+        with self._on_close, suppress(sqlite3.Error, OSError):
             self.connection.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE;")
+            if seal and value_of(self.connection, "PRAGMA journal_mode") == "delete":
+                crc = _seal_of(self._file)
+                self._file.seek(_SEAL.start)
+                self._file.write(crc)
 
     def _fold(self) -> None:
         usual = value_of(self.connection, "PRAGMA synchronous")

@@ -136,3 +136,13 @@ def test_a_log_opens_in_a_read_only_folder(state):
         Path("shelf").symlink_to(shelf)
         Path(shelf).chmod(0o555)
         assert subprocess.check_output([sys.executable, "-c", READ_ONLY]).split() == [b"3", b"3"]
+
+
+def test_a_log_that_sql_has_rearranged_still_opens_and_one_that_it_has_edited_does_not():
+    run = lexibot.run(SETTINGS)
+    with closing(sqlite3.connect(run.log, isolation_level=None)) as database:
+        database.executescript("CREATE INDEX mine ON exchanges (speaker); VACUUM;")
+        assert lexibot.verify(run).digest == run.digest
+        database.execute("UPDATE exchanges SET latency = 0 WHERE rowid = 9")
+    with pytest.raises(lexibot.BadInput, match="exchanges fails its checksum"):
+        lexibot.load(run)
