@@ -5,12 +5,12 @@ import random
 import select
 import threading
 import time
-import tty
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from lexibot.benches.processes import RobotProcess, write_firmware
 from lexibot.boards.firmware import firmware_sources
+from support.posix import raw_pty, require_posix
 
 BOOT_TEXT = b"ets Jul 29 2019 12:21:46\r\nrst:0x1 (POWERON_RESET),boot:0x13\r\nMPY: soft reboot\r\n"
 
@@ -40,8 +40,7 @@ class Cable:
 
     def plug(self, port):
         with self._lock:
-            self._near, self._hosts_end = os.openpty()
-            tty.setraw(self._hosts_end)
+            self._near, self._hosts_end = raw_pty()
             os.set_blocking(self._near, False)
             self.port = Path("ports", port).absolute()
             self.port.parent.mkdir(exist_ok=True)
@@ -129,6 +128,7 @@ class Cable:
 @contextmanager
 def cabled(*names, **options):
     """Robots with these names on ports/0, ports/1, ..."""
+    require_posix()
     firmware = Path("firmware").absolute()
     write_firmware(firmware, firmware_sources())
     with ExitStack() as stack:

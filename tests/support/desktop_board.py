@@ -9,11 +9,11 @@ import select
 import subprocess
 import threading
 import time
-import tty
 from contextlib import suppress
 from pathlib import Path
 
 from lexibot.util.micropython import find_micropython
+from support.posix import raw_pty
 
 RAW_BANNER = b"raw REPL; CTRL-B to exit\r\n>"
 EXECUTOR = r"""
@@ -41,8 +41,7 @@ class DesktopBoard:
         self.plug_in()
 
     def plug_in(self):
-        self._board_end, self._host_end = os.openpty()
-        tty.setraw(self._host_end)
+        self._board_end, self._host_end = raw_pty()
         Path(self.port).symlink_to(os.ttyname(self._host_end))
         self._process = None
         self._powered = True

@@ -14,6 +14,7 @@ from lexibot.radio.udp import UdpRadio
 from lexibot.runlog.reader import RunLog
 from lexibot.settings.where import Where
 from lexicore.radio.station import FRAME
+from support.posix import require_posix
 from support.standins.lossy_radio import Mangler
 
 STAND_INS = {path.name: path.read_bytes() for path in Path(__file__).parent.glob("standins/*.py")}
@@ -24,6 +25,7 @@ class Room:
     """Robots get the settings that `flash` would give them, but with loopback's addresses."""
 
     def __init__(self, folder, size=6, **air):
+        require_posix()
         self.folder = folder
         taken = set()
         self.ports = [free_port(taken) for _ in range(size)]

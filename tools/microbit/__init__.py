@@ -13,7 +13,6 @@ import select
 import struct
 import threading
 import time
-import tty
 from collections.abc import Callable
 from typing import Self
 
@@ -51,6 +50,8 @@ class EmulatedMicrobit:
         self.flash = FlashMemory(self._cpu, self._cut.set)
         self._answer_drivers()
         # The host's end is held open, so that the port outlives each of its users.
+        import tty  # not at the top, since the tests import this module on Windows too
+
         self._line, self._host_end = os.openpty()
         os.set_blocking(self._line, False)
         tty.setraw(self._host_end)

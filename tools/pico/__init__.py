@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 import threading
-import tty
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypedDict, Unpack
@@ -174,6 +173,8 @@ class EmulatedPico(Pico):
 
 
 def _serial_line() -> tuple[int, int]:
+    import tty  # not at the top, since the tests import this module on Windows too
+
     board_end, host_end = os.openpty()
     os.set_blocking(board_end, False)
     tty.setraw(host_end)

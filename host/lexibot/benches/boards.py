@@ -11,6 +11,7 @@ from lexibot.links.discovery import GREETING_SECONDS, SEARCH_SECONDS, Greeted, o
 from lexibot.links.ports import candidate_ports, named_ports, true_name
 from lexibot.links.serial import SerialLink
 from lexibot.settings.where import Where
+from lexibot.util import shell
 
 
 class BoardBench:
@@ -104,7 +105,7 @@ class BoardBench:
             if len(addresses) > 1:
                 raise LexibotError(
                     f"the robots on {' and '.join(addresses)} are both named {name};"
-                    f" rename one: lexibot flash --port {addresses[1]} --name NAME"
+                    f" rename one: lexibot flash --port {shell.command(addresses[1])} --name NAME"
                 )
 
     def _drop(self, name: str) -> None:

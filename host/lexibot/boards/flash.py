@@ -29,6 +29,7 @@ from lexibot.links.discovery import describe, greet
 from lexibot.links.families import MICROBIT, MICROBIT_V1, family_of
 from lexibot.links.ports import Port, attached_ports, named_ports, true_name
 from lexibot.links.serial import InUse, SerialLink
+from lexibot.util import shell
 from lexibot.util.cross_compiler import require_sound_compiler
 from lexibot.util.outputs import Output
 from lexibot.util.threads import at_once
@@ -241,7 +242,8 @@ class _Job:
             except (LinkLost, RobotFailed):
                 raise LexibotError(
                     "the firmware was copied, but does not answer;"
-                    f" to see why, run `mpremote connect {link.address}` and press Ctrl-D"
+                    f" to see why, run `mpremote connect {shell.command(link.address)}`"
+                    " and press Ctrl-D"
                 ) from None
         if (robot.name, robot.build) != (self.result.name, current_build()):
             raise LexibotError(

@@ -18,6 +18,7 @@ from lexibot.links.discovery import GREETING_SECONDS, AtPrompt, Installed, descr
 from lexibot.links.families import MICROBIT, MICROBIT_V1, Kind
 from lexibot.links.ports import Port, attached_ports, named_ports
 from lexibot.links.serial import Unavailable
+from lexibot.util import shell
 from lexibot.util.threads import at_once
 from lexicore.wire.messages import BLINK
 
@@ -65,7 +66,7 @@ def identify(name: str, port: str | Iterable[str] = ()) -> Board:
         except RobotFailed:
             raise LexibotError(
                 f"the robot {name}, on {board.port}, knows of no LED;"
-                f" name its pin: lexibot flash --port {board.port} --led PIN"
+                f" name its pin: lexibot flash --port {shell.command(board.port)} --led PIN"
             ) from None
     return matches[0]
 
@@ -83,7 +84,8 @@ def look_at(port: Port) -> Board:
     except AtPrompt:
         return _at_prompt(port, board)
     except LinkLost:
-        flash = f"`lexibot flash --port {port.device}` backs it up and replaces it"
+        option = shell.command("--port", port.device)
+        flash = f"`lexibot flash {option}` backs it up and replaces it"
         advice = f"{port.device} seems to run another program; {flash}"
         return replace(board, state="silent", advice=advice)
     except (LexibotError, RobotFailed) as error:
@@ -150,5 +152,5 @@ def _holding(board: Board, installed: Installed) -> Board:
 
 def _judged(board: Board, build: str | None) -> Board:
     current = build == current_build()
-    advice = None if current else f"run `lexibot flash --port {board.port}`"
+    advice = None if current else f"run `lexibot flash --port {shell.command(board.port)}`"
     return replace(board, build=build or None, current=current, advice=advice)

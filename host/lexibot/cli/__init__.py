@@ -16,6 +16,7 @@ import lexibot
 from lexibot.cli import commands
 from lexibot.cli.interrupts import leave, stoppable
 from lexibot.errors import BadInput, LexibotError
+from lexibot.util import shell
 from lexibot.util.files import noting_inputs
 
 
@@ -95,7 +96,7 @@ def main() -> NoReturn:
     warnings.showwarning = _show_notice
     try:
         with stoppable(), noting_inputs():
-            sys.exit(_lexibot(prog_name="lexibot", standalone_mode=False))
+            sys.exit(_lexibot(shell.arguments(), prog_name="lexibot", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(error.exit_code)

@@ -28,7 +28,7 @@ def stoppable() -> Iterator[None]:
 
     def on_dropped(dropped: Any) -> None:
         if dropped.exc_type is KeyboardInterrupt:
-            threading.Timer(0.01, os.kill, [os.getpid(), signal.SIGTERM]).start()
+            threading.Timer(0.01, _signal_again).start()
         else:
             sys.__unraisablehook__(dropped)
 
@@ -42,6 +42,13 @@ def stoppable() -> Iterator[None]:
         if signalled and not isinstance(error, click.Abort):
             raise click.Abort from error
         raise
+
+
+def _signal_again() -> None:
+    if sys.platform == "win32":  # where os.kill would end the process with no clean-up
+        signal.raise_signal(signal.SIGINT)
+    else:
+        os.kill(os.getpid(), signal.SIGTERM)
 
 
 def leave(status: int) -> NoReturn:

@@ -1,6 +1,5 @@
 """What is printed once a run or a study has ended."""
 
-import shlex
 from collections.abc import Iterable, Iterator
 
 import click
@@ -11,6 +10,7 @@ from lexibot.coordinator.run import Run
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import FaultKind
 from lexibot.runlog.tallies import count_faults
+from lexibot.util import shell
 from lexibot.util.text import printable, some
 
 
@@ -24,7 +24,7 @@ def show_run(run: Run, as_json: bool) -> None:
             _print(_language_and_verdict(log, run))
     _caution([*experiment.cautions(run.extras), *faults], as_json)
     if not as_json:
-        report = shlex.join(["lexibot", "report", str(run.log)])
+        report = shell.command("lexibot", "report", run.log)
         _print([f"Digest: {run.digest}", f"Log:    {run.log}", f"Next:   {report}"])
 
 

@@ -1,6 +1,5 @@
 """Takes one run from its start, or its last logged round, to its end."""
 
-import shlex
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from lexibot.measures.outcome import Outcome, outcome_of
 from lexibot.runlog.rows import Fault, FaultKind
 from lexibot.runlog.writer import LogWriter
 from lexibot.settings.where import Where
+from lexibot.util import shell
 
 
 def conduct(
@@ -34,7 +34,7 @@ def conduct(
 
 def advise_resume(error: BaseException, path: Path) -> None:
     """Add to an error how to go on. A study's advice replaces that of the run within it."""
-    error.__notes__ = [f"Continue with: lexibot resume {shlex.quote(str(path))}"]
+    error.__notes__ = [f"Continue with: {shell.command('lexibot', 'resume', path)}"]
 
 
 class _Conductor:

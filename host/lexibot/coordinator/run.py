@@ -23,7 +23,7 @@ from lexibot.runlog.reader import RunLog
 from lexibot.runlog.writer import LogWriter
 from lexibot.settings.keywords import RunKeywords, WhereKeywords
 from lexibot.settings.where import Where, split_options
-from lexibot.util import trust
+from lexibot.util import shell, trust
 from lexibot.worlds import reattach
 from lexicore.fixed import NONE
 
@@ -151,15 +151,19 @@ def reopened(
 ) -> AbstractContextManager[Bench]:
     """Like `opened`, for a `where` that is, but for the user's `changes`, from anyone's log."""
     given = _reaches(Where(**split_options(changes)[0]))
-    for option in () if bench else _reaches(where):
-        if option not in given:
+    for fact in () if bench else _reaches(where):
+        if fact not in given:
+            option = shell.command(*shlex.split(fact))
             remedy = "give that again if you trust it, or choose the robots with --on"
-            trust.require(option, f"this run was started with {option}, an option", remedy)
+            trust.require(fact, f"this run was started with {option}, an option", remedy)
     return opened(where, bench)
 
 
 def _reaches(where: Where) -> list[str]:
-    """The options that make a bench run a file, open a device or call an address."""
+    """The options that make a bench run a file, open a device or call an address.
+
+    They are stored as facts of trust, so their spelling is the same on every platform.
+    """
     named = [
         *(("program", str(Path(file).absolute())) for file in where.programs),
         ("gateway", where.gateway),

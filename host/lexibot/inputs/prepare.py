@@ -1,6 +1,5 @@
 """Turns what a user gave into an experiment: first the settings, then the files that they name."""
 
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +16,7 @@ from lexibot.rules.parameters import with_rule_defaults
 from lexibot.runlog.reader import RunLog
 from lexibot.settings.fields import spelled
 from lexibot.settings.games import GameSettings
+from lexibot.util import shell
 from lexibot.util.once import once
 from lexibot.util.outputs import belongs_to_database
 
@@ -52,7 +52,7 @@ def resolve(source: Source, values: Mapping[str, Any]) -> Request:
     if others:
         raise BadInput(
             f"{source} is a grid over {', '.join(map(spelled, grid.axes))}; choose one value of"
-            f" each with its option, or play them all: lexibot sweep {shlex.quote(str(source))}"
+            f" each with its option, or play them all: {shell.command('lexibot', 'sweep', source)}"
         )
     return Request(checked(grid.game, cell), runs, given.get("world"))
 

@@ -11,6 +11,7 @@ from lexibot.links import LinkLost
 from lexibot.links.connection import Connection
 from lexibot.links.program import Program as Program
 from lexibot.links.serial import SerialLink, Unavailable
+from lexibot.util import shell
 from lexibot.util.threads import at_once
 
 GREETING_SECONDS = 5.0  # an ESP32 may reboot when its port is opened
@@ -103,7 +104,7 @@ def open_robots(
         except (Unavailable, LexibotError) as error:
             return str(error)
         except LinkLost as error:
-            return f"{error}; if it is a board, run `lexibot flash --port {port}`"
+            return f"{error}; if it is a board, run `lexibot flash --port {shell.command(port)}`"
 
     answers = at_once(attempt, ports)
     robots = [answer for answer in answers if isinstance(answer, Greeted)]

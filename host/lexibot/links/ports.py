@@ -23,7 +23,7 @@ from lexibot.links.families import (
     V1_SERIALS,
     Kind,
 )
-from lexibot.util import trust
+from lexibot.util import shell, trust
 
 DRIVES = (
     [f"{letter}:/" for letter in string.ascii_uppercase[3:]]
@@ -47,7 +47,7 @@ class Port:
 
     @property
     def steps(self) -> str:
-        return "to install MicroPython, " + self.kind.steps.format(port=self.device)
+        return "to install MicroPython, " + self.kind.steps.format(port=shell.command(self.device))
 
     @property
     def hindrance(self) -> str:
@@ -55,7 +55,8 @@ class Port:
         if self.kind == MICROBIT_V1:
             return f"{self.device} is a micro:bit v1, which is too small; use a v2 or another board"
         if self.kind.shared:
-            return f"{self.device} may be any device; if it is a robot, use --port {self.device}"
+            option = shell.command("--port", self.device)
+            return f"{self.device} may be any device; if it is a robot, use {option}"
         return f"{self.device} is a {self.kind.name}; {self.steps}"
 
     def remember(self) -> None:

@@ -1,12 +1,12 @@
 """The command line that plays a run again."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from lexibot.games.experiment import Experiment
 from lexibot.settings.fields import declarations, spelled
+from lexibot.util import shell
 from lexibot.worlds import SIZED
 from lexibot.worlds.outside import OBJECT, SENSORS, LiveWorldSpec
 from lexibot.worlds.topology import SHAPES
@@ -15,7 +15,7 @@ _ALWAYS_NAMED = ("seed", "rule", "robots", "meanings", "trials")
 
 
 def repeat_command(experiment: Experiment, log: Path) -> str:
-    """The command, for a POSIX shell. It leaves out lesser settings that have their defaults."""
+    """Return the command. It leaves out lesser settings that have their defaults."""
     settings = experiment.settings
     values = {
         name: getattr(settings, name)
@@ -29,7 +29,7 @@ def repeat_command(experiment: Experiment, log: Path) -> str:
     elif values["topology"] not in SHAPES:  # a file may have changed, and a graph is gone
         values["topology"] = log
     words = [word for name, value in values.items() for word in _option(spelled(name), value)]
-    return shlex.join(["lexibot", "run", settings.game, *words])
+    return shell.command("lexibot", "run", settings.game, *words)
 
 
 def repeat_conditions(experiment: Experiment) -> Iterator[str]:

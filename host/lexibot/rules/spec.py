@@ -2,7 +2,6 @@
 
 import pkgutil
 import re
-import shlex
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -14,7 +13,7 @@ from lexibot.errors import BadInput
 from lexibot.rules.loader import load_source
 from lexibot.rules.sources import has_passed, passed_fact, wire_name
 from lexibot.settings.fields import spelled
-from lexibot.util import trust
+from lexibot.util import shell, trust
 from lexicore.agent import Agent
 
 
@@ -54,7 +53,7 @@ class RuleSpec(msgspec.Struct, frozen=True):
 def _refuse(source: str) -> None:
     copy = Path(tempfile.mkdtemp(prefix="lexibot-"), "rule.py")
     copy.write_text(source, encoding="utf-8")
-    check = shlex.join(["lexibot", "check-rule", str(copy)])
+    check = shell.command("lexibot", "check-rule", copy)
     remedy = f"read this copy of it, and if you trust it run: {check}"
     trust.require(passed_fact(source), "this run's rule is code", remedy)
 

@@ -1,6 +1,5 @@
 """A sweep as a page."""
 
-import shlex
 from itertools import islice
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from lexibot.sweeps.charts import charts
 from lexibot.sweeps.figures import MOST_CURVES, MOST_ROWS, curves, heat_maps
 from lexibot.sweeps.results import Sweep
 from lexibot.sweeps.wording import cell_table, shown
+from lexibot.util import shell
 from lexibot.util.outputs import (
     HTML,
     Output,
@@ -44,7 +44,7 @@ def report_sweep(
             possible={"heat-map": len(maps), "curves": len(lines)},
             table=cell_table(sweep, MOST_CELLS, means=True),
             constants=_constants(sweep),
-            replay=shlex.join(["lexibot", *replay]),
+            replay=shell.command("lexibot", *replay),
         )
         if figures:
             for kind, some in drawn.items():

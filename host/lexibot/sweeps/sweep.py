@@ -23,6 +23,7 @@ from lexibot.sweeps.cluster import cluster
 from lexibot.sweeps.report import report_sweep
 from lexibot.sweeps.results import Sweep, log_of
 from lexibot.sweeps.store import FILE, StoreWriter, default_folder
+from lexibot.util import shell
 from lexibot.util.extras import require
 from lexibot.util.files import noting_inputs
 from lexibot.util.once import sharing_reads
@@ -126,7 +127,8 @@ def _check_outputs(folder: Path, out: Path | None) -> None:
     if out:
         target, store = out.resolve(), folder.resolve()
         if not out.suffix and (out.is_dir() or not out.exists()):
-            raise BadInput(f"--out names a .csv or .parquet file; for a folder, use --store {out}")
+            option = shell.command("--store", out)
+            raise BadInput(f"--out names a .csv or .parquet file; for a folder, use {option}")
         if store.is_relative_to(target) or target == store / "cells.csv":
             raise BadInput(f"the store {folder} needs the name {out}; name another file with --out")
         if _is_parquet(out):

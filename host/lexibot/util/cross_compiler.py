@@ -7,9 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from lexibot.errors import BadInput, LexibotError
+from lexibot.util.extras import pip_install
 
 OLDEST_COMPILER = (1, 28)  # earlier releases emit wrong machine code for ARM, RISC-V and xtensa
-REINSTALL = 'pip install --force-reinstall "mpy-cross>={}.{}"'.format(*OLDEST_COMPILER)
+REINSTALL = pip_install("--force-reinstall", "mpy-cross>={}.{}".format(*OLDEST_COMPILER))
 
 
 def check_syntax(path: Path, source: bytes) -> None:

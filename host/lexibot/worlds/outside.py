@@ -1,13 +1,12 @@
 """What a log keeps of a world that lies outside Lexibot, and how to reach that world again."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from lexibot.errors import BadInput
-from lexibot.util import trust
+from lexibot.util import shell, trust
 from lexibot.worlds.gym import GymBackend, make_environment
 from lexibot.worlds.live import LiveWorld
 from lexibot.worlds.objects import ObjectBackend, load_file
@@ -35,7 +34,7 @@ class LiveWorldSpec(msgspec.Struct, frozen=True, tag="outside", dict=True):
         """Open the world once, however many runs use it: it may hold a camera."""
         if "opened" not in vars(self):
             if not self.origin.startswith(OBJECT):
-                remedy = f"if you trust it, add --world {shlex.quote(self.origin)}"
+                remedy = f"if you trust it, add {shell.command('--world', self.origin)}"
                 trust.require(f"world {self.origin}", "this run's world is code", remedy)
             self.attach(open_backend(self.origin))
         opened: HostBackend = vars(self)["opened"]

@@ -1,7 +1,6 @@
 import json
 import os
 import select
-import tty
 from contextlib import closing
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import lexibot
 from lexibot.links import ports
 from lexibot.links.serial import SerialLink
 from support.cli import lexibot_json
+from support.posix import raw_pty
 
 CH340 = (0x1A86, 0x7523)
 
@@ -35,8 +35,7 @@ def usb(monkeypatch):
 @pytest.fixture
 def stranger():
     """A device that is no board: its port, and a function that says if it was written to."""
-    device_end, host_end = os.openpty()
-    tty.setraw(host_end)
+    device_end, host_end = raw_pty()
     yield os.ttyname(host_end), lambda: bool(select.select([device_end], [], [], 0)[0])
     os.close(device_end)
     os.close(host_end)

@@ -1,11 +1,9 @@
 import json
 import os
-import pty
 import re
 import signal
 import subprocess
 import sys
-import termios
 import time
 from contextlib import suppress
 
@@ -25,7 +23,8 @@ class Terminal:
     """The command on a pseudo-terminal of 80 by 24."""
 
     def __init__(self, *arguments):
-        self.port, theirs = pty.openpty()
+        termios = pytest.importorskip("termios")
+        self.port, theirs = os.openpty()
         termios.tcsetwinsize(theirs, (24, 80))
         env = os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1", "COLUMNS": "80"}
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)

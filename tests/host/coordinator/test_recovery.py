@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import resource
 import signal
 import subprocess
 import threading
@@ -93,7 +92,10 @@ def test_ctrl_c_says_how_to_resume(stop):
     assert_undisturbed("my run.db", LONG_RUN)
 
 
+@pytest.mark.posix
 def test_a_full_disk():
+    import resource
+
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
 

@@ -8,6 +8,7 @@ import lexibot
 from lexibot.coordinator.run import where_again
 from lexibot.settings.where import Where
 from support.cable import cabled
+from support.home import move_home
 from support.worlds import EXAMPLES, written
 
 COUNTED = "open('loads', 'a').write('x')\n"
@@ -25,7 +26,7 @@ def from_elsewhere(request, monkeypatch, tmp_path):
     def interrupt(game, **options):
         start, runs = (lexibot.run, ()) if request.param == "run" else (lexibot.study, (2,))
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-            patch.setenv("XDG_DATA_HOME", str(tmp_path / "theirs"))
+            move_home(patch, tmp_path / "theirs")
             start(game, *runs, log="log", watcher=Stop(), **options)
         resume = lexibot.resume_study if runs else lexibot.resume
         return lambda **given: resume("log", **given)

@@ -1,9 +1,9 @@
 """One real MicroPython robot on a pty."""
 
+import importlib
 import os
 import random
 import select
-import termios
 from contextlib import closing
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from lexibot.links.serial import SerialLink
 from lexicore.wire import messages as m
 from lexicore.wire.remote import pack
 from support.fixtures import spelled
+
+pytestmark = pytest.mark.posix
 
 
 @pytest.fixture
@@ -90,10 +92,10 @@ def test_rts_is_never_on_while_dtr_is_off(robot, monkeypatch):
     assert lines[-1] == lines[0]
 
 
-@pytest.mark.parametrize("error", [OSError(5, "I/O error"), termios.error(5, "I/O error")])
-def test_either_error_of_an_unplugged_port_means_a_lost_link(robot, monkeypatch, error):
+@pytest.mark.parametrize("module", ["os", "termios"])
+def test_either_error_of_an_unplugged_port_means_a_lost_link(robot, monkeypatch, module):
     def fail(*arguments):
-        raise error
+        raise importlib.import_module(module).error(5, "I/O error")
 
     link = SerialLink(robot.port)
     monkeypatch.setattr(serial.Serial, "in_waiting", property(fail))

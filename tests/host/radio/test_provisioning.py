@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import subprocess
 from pathlib import Path
 
@@ -36,7 +35,7 @@ def test_boards_flashed_for_espnow_play_through_their_gateway(new_board, room):
 
 
 def test_a_board_without_the_radio_says_so_and_shows_no_secret(board):
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = os.openpty()
     arguments = [*COMMAND, "flash", "--port", board.port, "--wifi", "lab", "--json"]
     with subprocess.Popen(
         arguments, stdin=terminal, stdout=terminal, stderr=terminal, start_new_session=True

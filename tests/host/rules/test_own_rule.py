@@ -17,6 +17,7 @@ from lexibot.rules.lookup import user_rule
 from lexibot.runlog.checksums import renew_checksums
 from support import cli
 from support.desktop_board import DesktopBoard
+from support.home import move_home
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 LEXICON, ONEWAY = EXAMPLES / "my_rule.py", EXAMPLES / "my_oneway_rule.py"
@@ -133,7 +134,7 @@ def test_parameters_reach_the_rule():
 def test_a_rule_loads_from_its_source_alone(tmp_path, monkeypatch):
     rule = user_rule(LEXICON)
     assert len(rule.wire_name) <= 26
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "another machine"))
+    move_home(monkeypatch, tmp_path / "another machine")
     script = (
         "import sys, msgspec; from lexibot.rules import sources, spec;"
         "from lexibot.util import trust;"
@@ -168,7 +169,7 @@ def test_a_shared_log_runs_no_code_until_its_rule_is_checked(tmp_path, monkeypat
         lexibot.study("lexicon", 1, rule=LEXICON, log="study", watcher=Interrupt())
     cut = "study/seed-0.sqlite"
     module = user_rule(LEXICON).wire_name
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "someone else"))
+    move_home(monkeypatch, tmp_path / "someone else")
     monkeypatch.delitem(sys.modules, module)
 
     lexibot.report("whole.sqlite")

@@ -17,6 +17,7 @@ from lexibot.sweeps.results import open_sweep
 from lexibot.sweeps.rows import Batch
 from support import cli
 from support.desktop_board import DesktopBoard
+from support.home import move_home
 
 GRID = """game = "lexicon"
 runs = 20
@@ -123,7 +124,7 @@ def test_a_rule_of_one_s_own_with_its_parameters(tmp_path, monkeypatch):
     assert lexibot.sweep("study/own.toml").played == 20
     Path("study/own.py").unlink()
     assert lexibot.replay("study/own.sweep", 2, 3).seed == 3
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "another machine"))
+    move_home(monkeypatch, tmp_path / "another machine")
     message = cli.refusal("replay", "study/own.sweep", "--cell", 2, "--seed", 3)
     assert "have not checked" in message
     subprocess.run(message.split("`")[1].replace("python", sys.executable), shell=True, check=True)

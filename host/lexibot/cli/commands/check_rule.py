@@ -1,10 +1,10 @@
-import shlex
 from pathlib import Path
 
 import click
 
 import lexibot
 from lexibot.cli import options
+from lexibot.util import shell
 
 
 @click.command()
@@ -19,5 +19,5 @@ def command(file: Path, as_json: bool) -> None:
     if as_json:
         options.print_json({"passed": True, **vars(checked)})
     else:
-        example = shlex.join(["lexibot", "simulate", checked.game, "--rule", str(file)])
+        example = shell.command("lexibot", "simulate", checked.game, "--rule", file)
         click.echo(f"{file} passes; try `{example}`")
