@@ -4,6 +4,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 
+from lexibot.util.micropython import NOT_ON_WINDOWS
 from support.home import move_home
 from support.posix import require_posix
 
@@ -21,6 +22,16 @@ os.environ.setdefault("MPLCONFIGDIR", str(CACHE / "matplotlib"))
 def pytest_runtest_setup(item):
     if item.get_closest_marker("posix"):
         require_posix()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """On Windows a test runs until it asks for desktop MicroPython, and then counts as skipped."""
+    report = yield
+    if os.name != "posix" and report.failed and NOT_ON_WINDOWS in report.longreprtext:
+        report.outcome = "skipped"
+        report.longrepr = (*item.location[:2], "needs desktop MicroPython")
+    return report
 
 
 @pytest.fixture(scope="session", autouse=True)

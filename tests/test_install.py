@@ -44,7 +44,7 @@ def test_installed(python, source):
     call(command, "simulate", "lexicon", "--robots", 2, "--runs", 1, "--out", "runs.csv")
     assert expected in Path("runs.csv").read_text()
     call(command, "report", "run.db", "--out", "run.html")
-    assert expected in Path("run.html").read_text()
+    assert expected in Path("run.html").read_text("utf-8")
     refusal = call(command, "run", "oneway", "--world", "gym:FrozenLake-v1", status=1)
     assert "pip install 'gymnasium" in refusal
     image = os.environ["LEXIBOT_UF2"]

@@ -62,7 +62,7 @@ def test_a_type_checker_knows_the_settings():
 def test_a_run_stands_for_its_log_and_gives_its_lexicon():
     run = lexibot.run("lexicon", meanings=["cat", "dog", "ball"])
     assert lexibot.verify(run).digest == lexibot.load(run).outcome.digest == run.digest
-    assert run.digest in lexibot.report(run).read_text()
+    assert run.digest in lexibot.report(run).read_text("utf-8")
     lexibot.export(run, "rounds.csv", "rounds")
     assert len(Path("rounds.csv").read_text().splitlines()) == 1 + run.rounds
     assert run.lexicon == dict(zip(["cat", "dog", "ball"], run.tables[0].argmax(1), strict=True))

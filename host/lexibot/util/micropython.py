@@ -14,13 +14,14 @@ from lexibot.errors import LexibotError
 VERSION = "1.29"
 OLDEST = (1, 21)  # on a desktop, earlier ones lack sys.stdin.buffer
 INSTALL_SECONDS = 180
+NOT_ON_WINDOWS = "MicroPython processes need Linux, macOS or WSL; use virtual robots"
 
 
 @cache
 def find_micropython() -> Path:
     """$LEXIBOT_MICROPYTHON, else a recent `micropython` on PATH, else our own copy."""
     if sys.platform == "win32":
-        raise LexibotError("MicroPython processes need Linux, macOS or WSL; use virtual robots")
+        raise LexibotError(NOT_ON_WINDOWS)
     if chosen := os.environ.get("LEXIBOT_MICROPYTHON"):
         if not _usable(chosen):
             raise LexibotError(

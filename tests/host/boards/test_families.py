@@ -44,6 +44,7 @@ def test_a_board_that_cannot_do_it_is_left_as_it_was(
     assert board.files() == {}
 
 
+@pytest.mark.posix
 def test_a_desktop_micropython_without_binary_streams_is_refused(monkeypatch):
     as_old = "sys.implementation = type('', (), dict(name='micropython', version=(1, 20, 0)))"
     Path("old").write_text(f'#!/bin/sh\nexec python3 -c "import sys; {as_old}; $2"\n')

@@ -21,6 +21,7 @@ from lexibot.util.threads import at_once
 from support.cli import lexibot as command
 from support.cli import lexibot_json, refusal
 from support.desktop_board import ResettingBoard
+from support.posix import raw_pty
 
 OWN_MAIN = b"import time\nwhile True:\n    time.sleep(1)\n"
 SMALL = {"rule": "aco", "meanings": 3, "max_rounds": 3}
@@ -261,7 +262,7 @@ def test_a_flash_cut_at_each_file_in_turn(new_board):
 
 def test_a_port_without_micropython_gets_the_steps(monkeypatch):
     monkeypatch.setattr(prompt, "WAKE_SECONDS", 1.0)
-    board_end, host_end = os.openpty()
+    board_end, host_end = raw_pty()
     with pytest.raises(lexibot.FlashFailed, match=r"BOOTSEL.*mpflash flash --serial /dev/"):
         lexibot.flash(os.ttyname(host_end))
     os.close(board_end)

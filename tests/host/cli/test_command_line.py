@@ -75,7 +75,14 @@ def test_names_in_any_script_print_on_any_console(console, monkeypatch):
     assert "猫.sqlite" in cli.refusal("export", "猫.sqlite")
 
 
-@pytest.mark.parametrize("line", ["export a.sqlite", "export a.sqlite --out /dev/stdout", "-h"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "export a.sqlite",
+        pytest.param("export a.sqlite --out /dev/stdout", marks=pytest.mark.posix),
+        "-h",
+    ],
+)
 def test_a_closed_pipe_ends_a_command_quietly(line):
     lexibot.run("lexicon", robots=2, meanings=2, log="a.sqlite")
     reader, writer = os.pipe()

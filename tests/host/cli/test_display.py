@@ -15,6 +15,7 @@ from lexibot.cli.dashboard import Dashboard
 from lexibot.runlog.rows import Fault
 from support import cli
 from support.logs import AWKWARD_NAMES, AfterRounds, edit
+from support.posix import require_posix
 
 NAMES = ",".join(AWKWARD_NAMES[:5])
 
@@ -23,7 +24,10 @@ class Terminal:
     """The command on a pseudo-terminal of 80 by 24."""
 
     def __init__(self, *arguments):
-        termios = pytest.importorskip("termios")
+        require_posix()
+
+        import termios
+
         self.port, theirs = os.openpty()
         termios.tcsetwinsize(theirs, (24, 80))
         env = os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1", "COLUMNS": "80"}

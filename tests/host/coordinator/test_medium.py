@@ -165,7 +165,7 @@ def test_robots_agree_on_meanings_that_they_sense(medium, link):
     assert run.solved
     assert (rows["meaning"] == rows["sensed"]).all()
     assert lexibot.verify(run).digest == run.digest
-    assert run.digest in lexibot.report(run).read_text()
+    assert run.digest in lexibot.report(run).read_text("utf-8")
 
 
 def test_a_guess_is_right_if_it_is_what_the_listener_senses():

@@ -176,6 +176,7 @@ def test_acts_between_different_robots_overlap():
     assert run.exchanges == 45 * 4
 
 
+@pytest.mark.posix
 def test_no_process_outlives_a_killed_coordinator():
     command = [
         *COMMAND,
@@ -204,6 +205,7 @@ def test_no_process_outlives_a_killed_coordinator():
     wait_until(lambda: not any(map(alive, children)))
 
 
+@pytest.mark.posix
 def test_without_micropython_the_message_says_what_to_do(monkeypatch):
     monkeypatch.setenv("LEXIBOT_MICROPYTHON", "nowhere")
     assert "not MicroPython" in cli("run", "lexicon", "--on", "micropython", status=1).stderr

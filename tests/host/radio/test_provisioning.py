@@ -71,12 +71,13 @@ def test_a_users_radio_and_a_game_are_installed(board):
     assert lexibot.list_boards()[0].radio == "mine.py, channel 1, team default, hostless"
 
 
-def test_a_key_is_made_once_and_kept_private():
+def test_a_key_is_made_once_and_kept_private(tmp_path):
     key = enlist(None, "udp")
     assert enlist("Default", "gateway") == key != enlist("red", "udp")
     assert load_team(None).link == "gateway"
-    assert team_path(None).stat().st_mode & 0o777 == 0o600
-    assert team_path(None).is_relative_to(os.environ["XDG_CONFIG_HOME"])
+    if os.name == "posix":  # on Windows the folder is private
+        assert team_path(None).stat().st_mode & 0o777 == 0o600
+    assert team_path(None).is_relative_to(tmp_path)
     assert key not in repr(load_team(None))
     assert PASSWORD not in repr(lexibot.RadioSetup(wifi="lab", password=PASSWORD))
 

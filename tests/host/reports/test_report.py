@@ -2,10 +2,7 @@ import base64
 import html
 import json
 import math
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -52,12 +49,7 @@ def figures_of(page):
 
 
 def digest_from(command):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        f"{command} --json", shell=True, capture_output=True, env=os.environ | {"PATH": path}
-    )
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)["digest"]
+    return json.loads(cli.pasted(f"{command} --json"))["digest"]
 
 
 def test_the_command_writes_a_page_beside_the_log_and_figures_for_a_paper():

@@ -123,7 +123,7 @@ print(lexibot.verify("log").rounds, len(lexibot.load("log").rounds))
 """
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a folder's mode means nothing there")
+@pytest.mark.posix
 @pytest.mark.parametrize("state", ["killed", "folded", "closed"])
 def test_a_log_opens_in_a_read_only_folder(state):
     subprocess.run([sys.executable, "-c", KILLED], check=True)

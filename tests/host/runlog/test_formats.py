@@ -67,7 +67,7 @@ def test_an_unfinished_log_resumes_to_the_run_that_is_played_today(name):
 def test_the_logs_of_an_earlier_rule_open_but_do_not_replay(game, monkeypatch):
     monkeypatch.setattr(built_in(game)["exclusive"], "VERSION", 99)
     finished, unfinished = f"exclusive-{game}.sqlite", f"exclusive-{game}-unfinished.sqlite"
-    assert lexibot.load(finished).outcome.digest in lexibot.report(finished).read_text()
+    assert lexibot.load(finished).outcome.digest in lexibot.report(finished).read_text("utf-8")
     lexibot.export(finished, "exchanges.csv")
     before = Path(unfinished).read_bytes()
     for use, log in [(lexibot.verify, finished), (lexibot.resume, unfinished)]:

@@ -67,6 +67,7 @@ def test_the_threads_of_a_stopped_simulation_end(monkeypatch):
 
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.posix
 def test_a_command_stops_while_it_compiles(sent, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     command = [*COMMAND, "simulate", "lexicon", "--out", "runs.csv"]

@@ -293,6 +293,7 @@ print(1024 * int(re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1])
 
 
 @pytest.mark.slow
+@pytest.mark.posix
 def test_a_million_runs_hold_under_500_mb():
     assert int(subprocess.check_output([sys.executable, "-c", PEAK])) < 500e6
     assert len(pd.read_parquet("lexicon.sweep/runs.parquet", columns=["seed"])) == 1_000_000

@@ -14,6 +14,7 @@ from lexibot.util.files import noting_inputs
 from lexibot.util.outputs import CSV, Output
 from lexibot.worlds.graphfile import read_graph
 from support import cli
+from support.posix import require_posix
 
 
 def test_results_never_replace_an_experiment_file():
@@ -54,6 +55,12 @@ def write(path, format=CSV, **options):
         file.write("new\n")
 
 
+def symlink(name, target):
+    require_posix()  # Windows lets only some users make one
+    Path(name).symlink_to(target)
+    return name
+
+
 def shell(line):
     command = line.replace("lexibot", shlex.join(cli.COMMAND))
     return subprocess.run(command, shell=True, capture_output=True, text=True, check=True)
@@ -63,7 +70,8 @@ def shell(line):
 def test_an_input_is_kept_under_any_name(name):
     Path("net.csv").write_text("0,1\n")
     Path("folder").mkdir()
-    Path("soft.csv").symlink_to("net.csv")
+    if name == "soft.csv":
+        symlink(name, "net.csv")
     Path("hard.csv").hardlink_to("net.csv")
     with noting_inputs():
         early = Output(name, CSV)
@@ -74,12 +82,12 @@ def test_an_input_is_kept_under_any_name(name):
 
 
 @pytest.mark.parametrize("name", ["", "-wal", "-shm", "-journal", "-lock"])
-def test_a_log_and_its_side_files_are_never_written(log, name):
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_log_and_its_side_files_are_never_written(log, name, linked):
     Path("plain").write_bytes(log.read_bytes())
-    Path("link.csv").symlink_to(f"plain{name}")
-    for path in (f"plain{name}", "link.csv"):
-        with pytest.raises(lexibot.BadInput, match="is a log"):
-            lexibot.export(log, path)
+    path = symlink("link.csv", f"plain{name}") if linked else f"plain{name}"
+    with pytest.raises(lexibot.BadInput, match="is a log"):
+        lexibot.export(log, path)
     assert Path("plain").read_bytes() == log.read_bytes()
 
 
@@ -91,10 +99,10 @@ def test_a_name_that_claims_no_other_format_is_taken(name):
 
 @pytest.mark.parametrize("name", ["rule.py", "runs.csv.gz", "runs.tsv", "to-rule.csv"])
 def test_a_suffix_that_contradicts_the_format_is_refused(name):
-    Path("to-rule.csv").symlink_to("rule.py")
+    links = [symlink(name, "rule.py")] if name == "to-rule.csv" else []
     with pytest.raises(lexibot.BadInput, match="this writes CSV"):
         write(name)
-    assert [path.name for path in Path().iterdir()] == ["to-rule.csv"]
+    assert [path.name for path in Path().iterdir()] == links
 
 
 def test_default_names_replace_only_lexibots_own_output(log):
@@ -107,6 +115,7 @@ def test_default_names_replace_only_lexibots_own_output(log):
         assert path.read_text() == "mine"
 
 
+@pytest.mark.posix
 def test_a_replaced_file_keeps_its_mode_and_its_links():
     Path("private.csv").touch(0o640)
     Path("link.csv").symlink_to("private.csv")
@@ -127,12 +136,14 @@ def test_a_failure_leaves_the_earlier_file_and_no_draft():
     )
 
 
+@pytest.mark.posix
 def test_a_loop_of_links_is_refused():
     Path("loop.csv").symlink_to("loop.csv")
     with pytest.raises(lexibot.BadInput, match="cannot write loop"):
         write("loop.csv")
 
 
+@pytest.mark.posix
 def test_a_pipe_and_a_device_stay_what_they_are():
     os.mkfifo("pipe")
     reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)
@@ -148,6 +159,7 @@ def test_a_pipe_and_a_device_stay_what_they_are():
     ("redirection", "kept"),
     [("/dev/stdout >>", "old\n"), ("/dev/stdout >", ""), ("/dev/fd/3 3>>", "old\n")],
 )
+@pytest.mark.posix
 def test_a_redirection_does_what_the_shell_says(log, redirection, kept):
     lexibot.export(log, "plain.csv")
     Path("all.log").write_text("old\n")

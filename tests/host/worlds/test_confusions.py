@@ -94,7 +94,7 @@ def test_one_digest_on_every_runtime_and_a_log_that_needs_no_file(settings):
     rows = lexibot.load(run).exchanges
     answer = rows["guess" if settings.game == "lexicon" else "action"]
     assert set(answer[rows["heard"] == -1]) == {-1}
-    assert 'id="heard"' in lexibot.report(run).read_text()
+    assert 'id="heard"' in lexibot.report(run).read_text("utf-8")
 
 
 def test_a_receiver_that_misses_a_signal_keeps_the_reward_of_its_last_move():

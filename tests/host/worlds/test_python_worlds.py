@@ -121,6 +121,7 @@ def test_an_abandoned_move_teaches_nothing():
     assert all((table == ONE).all() for table in lexibot.resume("run.sqlite", world=track).tables)
 
 
+@pytest.mark.posix
 def test_no_move_is_made_twice_when_the_host_is_killed_during_it():
     deadly = (1, 2, 9, 14)
     world = written("track.py", TRACK_FILE.format(deadly=deadly))
