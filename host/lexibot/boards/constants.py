@@ -64,4 +64,7 @@ class _Replacer(ast.NodeTransformer):
                 return ast.Constant(self.known[name])
             case ast.Attribute(ast.Name(module), name) if f"{module}.{name}" in self.known:
                 return ast.Constant(self.known[f"{module}.{name}"])
+            case ast.Assign([ast.Tuple()], ast.Tuple([_, _, *_] as values)):
+                # Unparsing would put them in brackets, and MicroPython would then make a tuple.
+                node.value = ast.Name(", ".join(ast.unparse(self.visit(v)) for v in values))
         return self.generic_visit(node)

@@ -54,6 +54,12 @@ def test_constants_are_folded_and_their_imports_dropped():
     assert b"HIGH = const(2)" in result["core/values.py"]
 
 
+def test_folding_makes_no_tuple_of_a_double_assignment():
+    source = b"from core.values import N\na, b = b, f(N)"
+    result = folded({"core/values.py": b"N = const(1)", "core/a.py": source})
+    assert result["core/a.py"] == b"a, b = b, f(1)"
+
+
 def test_folders_say_what_goes_on_a_board():
     folders = {path.rpartition("/")[0] for path in firmware_sources()}
     wired = {path.rpartition("/")[0] for path in without("radio", firmware_sources())}
