@@ -1,11 +1,12 @@
 """The core's robot, with what only a board can do."""
 
+import gc
 import json
 import os
 import sys
 
 from lexiboard import config, storage
-from lexiboard.led import Led
+from lexiboard.hardware import Led
 from lexicore.wire import fields as at
 from lexicore.wire import messages as m
 from lexicore.wire import paths
@@ -37,6 +38,7 @@ class BoardRobot(Robot):
         kind = request[at.KIND]
         if kind == m.SETUP:
             self.description = self.names = b""  # the run needs the heap
+            gc.collect()
         if kind == m.NAMES:
             self.names += request[at.PAYLOAD : end]
             return at.PAYLOAD

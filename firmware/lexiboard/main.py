@@ -1,5 +1,9 @@
 """Runs at boot. A board compiles this file each time, so the work is done elsewhere."""
 
-from lexiboard.serve import serve
+from lexiboard.hardware import pack_heap
+
+pack_heap(True)
+
+from lexiboard.serve import serve  # noqa: E402
 
 serve()

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 
-from lexiboard.led import TIMER
+from lexiboard.hardware import TIMER
 from lexicore import TYPE_CHECKING, const
 from lexicore.wire import paths
 from lexicore.wire.signatures import HOOKS

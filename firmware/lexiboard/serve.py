@@ -2,6 +2,7 @@
 
 from lexiboard import config
 from lexiboard.board import BoardRobot
+from lexiboard.hardware import pack_heap
 from lexiboard.usb import UsbLink
 
 
@@ -15,6 +16,7 @@ def serve() -> None:
             from lexiboard.radio.loop import serve_radio
 
             serve_radio(board, usb, radio)
+        pack_heap(False)
         if board.program:
             board.program.serve_cable(usb)
         else:

@@ -10,7 +10,11 @@ if TYPE_CHECKING:
 
 _BROADCAST = b"\xff" * 6
 _MAX_PEERS = const(20)
-_BUFFER_BYTES = const(8192)  # the default holds two packets, and a whole team answers one call
+_MAX_UNSENT = const(16)  # well below the driver's queue: with that full, `send` blocks for 2 s
+# The default buffer holds two packets, and a whole team answers one call. A robot is short of heap,
+# and need not hear every answer.
+_GATEWAY_BUFFER_BYTES = const(8192)
+_ROBOT_BUFFER_BYTES = const(2048)
 
 
 class Radio:
@@ -22,13 +26,21 @@ class Radio:
         station.config(channel=settings["channel"])
         station.config(pm=station.PM_NONE)
         self.driver = espnow.ESPNow()
-        self.driver.active(False)  # forgets all peers; the buffer is sized as it starts
-        self.driver.config(rxbuf=_BUFFER_BYTES)
+        gateway = settings.get("gateway")
+        self.driver.config(rxbuf=_GATEWAY_BUFFER_BYTES if gateway else _ROBOT_BUFFER_BYTES)
+        self.restart()
+
+    def restart(self) -> None:
+        """Start the driver afresh, with no peers, nothing to send and a new buffer."""
+        self.driver.active(False)
         self.driver.active(True)
         self.peers: list[bytes] = []  # the longest unused first
 
     def send(self, address: bytes, packet: bytes) -> None:
         """Send a packet. The driver sends only to a few registered peers, so they take turns."""
+        given, sent = self.driver.stats()[:2]
+        if given - sent >= _MAX_UNSENT:
+            self.restart()
         mac = address or _BROADCAST
         if mac in self.peers:
             self.peers.remove(mac)
@@ -42,6 +54,7 @@ class Radio:
     def receive(self, timeout_ms: int) -> "tuple[bytes, bytes] | None":
         try:
             mac, packet = self.driver.irecv(timeout_ms)
-        except ValueError:  # "buffer error"
+        except ValueError:  # "buffer error": the driver has lost its place among the packets
+            self.restart()
             return None
         return (bytes(mac), bytes(packet)) if mac and packet else None

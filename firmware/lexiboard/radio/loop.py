@@ -3,6 +3,7 @@
 from time import ticks_diff, ticks_ms
 
 from lexiboard.cable import Cable
+from lexiboard.hardware import pack_heap
 from lexicore import TYPE_CHECKING, const
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def serve_radio(board: "BoardRobot", usb: "UsbLink", settings: "dict[str, Any]")
 
 
 def _serve(board: "BoardRobot", cable: Cable, radio: "Radio", role: "Any") -> None:
+    pack_heap(False)
     used_at = ticks_ms()
     while cable.open:
         # Radios and the cable share no way to wait, so the wait is short while the cable is in use.

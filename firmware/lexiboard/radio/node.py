@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from lexiboard.radio.air import Air
 
 _HOLD_MS = const(150)  # less than a host waits before it asks again
+_TURN_MS = const(100)
 
 
 class Node:
@@ -71,6 +72,14 @@ class Node:
 
     def speaking(self) -> bool:
         return self.visit is not None and self.visit.progress == r.PLAYING
+
+    def await_report(self) -> None:
+        """Let the host's next REPORT arrive before a listener's reply can.
+
+        Before MicroPython 1.26, a Pico W drops a packet that comes while another is unread.
+        """
+        if self.host and not self.held:
+            self.attend(_TURN_MS)
 
     def release(self) -> None:
         """Answer the REPORT that is being held."""

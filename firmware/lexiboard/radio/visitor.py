@@ -78,6 +78,7 @@ class Visitor:
             self.visit.failures += 1
 
     def ask(self, kind: int, payload: bytes = b"") -> bytes:
+        self.node.await_report()
         self.sequence = (self.sequence + 1) & 255
         request = pack(kind, self.sequence, payload)
         patience_ms = _PATIENCE_MS + (0 if kind == r.JOIN else 1000 * self.visit.leeway)

@@ -119,6 +119,16 @@ def test_a_full_filesystem_harms_neither_firmware_nor_tables(flashed_pico):
     assert (board.state, board.current, board.tables["columns"]) == ("ready", True, 2)
 
 
+def test_the_largest_table_fits_where_80_kb_are_free(flashed_pico):
+    tight, other = flashed_pico(), flashed_pico()
+    lexibot.flash(other.port, name="other")
+    Path("boot.py").write_text("import gc\ngc.collect()\nused = bytearray(gc.mem_free() - 81920)\n")
+    tight.mpremote("cp", "boot.py", ":")
+    settings = {"robots": 2, "meanings": 64, "max_rounds": 1}
+    assert plays_the_virtual_run([tight.port, other.port], "lexicon", settings)
+    assert lexibot.list_boards(tight.port)[0].tables["rows"] == 64
+
+
 def test_the_led_blinks_without_blocking_and_shows_successes_without_allocating(flashed_pico):
     pico = flashed_pico()
     assert "is blinking" in command("boards", "--port", pico.port, "--identify", "pico").stdout

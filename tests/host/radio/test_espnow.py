@@ -60,6 +60,29 @@ attempt(driver.send, bytes(6), bytes(251))
     assert on_board(room, script) == ["NOT_INIT", "NOT_FOUND", "EXIST", "FULL", "ARG"]
 
 
+def test_a_jammed_channel_never_blocks_a_sender(new_room):
+    script = """
+from lexiboard.radio.esp_now import Radio
+radio = Radio({"channel": 1})
+for _ in range(100):
+    radio.send(b"", b"packet")  # raises once it has blocked
+print(radio.driver.given < 32)
+"""
+    assert on_board(new_room(jammed=1), script) == ["True"]
+
+
+def test_a_buffer_error_costs_only_the_packets_in_the_buffer(room):
+    script = """
+from lexiboard.radio.esp_now import Radio
+radio = Radio({"channel": 1})
+radio.driver.misaligned = True
+for _ in range(2):
+    radio.driver.queue.append((bytes(6), b"packet"))
+    print(bool(radio.receive(0)))
+"""
+    assert on_board(room, script) == ["False", "True"]
+
+
 def test_start_up_fixes_the_channel_and_turns_power_saving_off(room):
     script = """
 import network

@@ -16,6 +16,7 @@ MAX_DATA_LEN = 250
 MAX_TOTAL_PEER_NUM = 20
 BROADCAST = b"\xff" * 6
 _OVERHEAD = 13  # of each packet in the receive buffer
+_SEND_QUEUE = 32
 _CODES = {
     "NOT_INIT": -12389,
     "ARG": -12390,
@@ -53,6 +54,8 @@ class _Driver:
         self.rxbuf = self.capacity = 526
         self.peers = set()
         self.queue = []
+        self.misaligned = False
+        self.given = self.sent = 0
         self.received = [None, bytearray()]
 
     def active(self, on=None):
@@ -60,11 +63,15 @@ class _Driver:
             self.capacity = self.rxbuf
         if on is False:
             self.peers, self.queue = set(), []
+            self.misaligned, self.given = False, self.sent
         self.on = self.on if on is None else on
         return self.on
 
     def config(self, *, rxbuf):
         self.rxbuf = rxbuf
+
+    def stats(self):
+        return self.given, self.sent, 0, 0, 0
 
     def require(self, condition, name):
         if not self.on:
@@ -87,6 +94,13 @@ class _Driver:
         self.require(len(message) <= MAX_DATA_LEN, "ARG")
         self.require(network.station.on, "IF")
         self.require(mac in self.peers, "NOT_FOUND")
+        if self.given - self.sent >= _SEND_QUEUE:
+            time.sleep(2)
+            raise _error("NO_MEM")
+        self.given += 1
+        if _happens("jammed"):
+            return True
+        self.sent += 1
         header = bytes((network.station.settings["channel"],)) + self.port.to_bytes(2, "big")
         for port in _room["ports"] if mac == BROADCAST else [int.from_bytes(mac[4:], "big")]:
             if port != self.port and not _happens("lost"):
@@ -104,7 +118,8 @@ class _Driver:
             self.fill(max(0, time.ticks_diff(deadline, time.ticks_ms())))
         if not self.queue:
             return None, None
-        if _happens("buffer_error"):
+        if self.misaligned or _happens("buffer_error"):
+            self.misaligned = True
             self.queue.pop(0)
             raise ValueError("ESPNow.recv(): buffer error")
         # One list and one bytearray, used again for every packet

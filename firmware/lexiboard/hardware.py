@@ -1,5 +1,6 @@
-"""The board's LED. A timer switches it, so the robot never waits and nothing is allocated."""
+"""What differs between boards: the timer, the LED and the room in the heap."""
 
+import gc
 import sys
 
 from lexicore import const
@@ -8,9 +9,20 @@ TIMER = 0 if sys.platform == "esp32" else -1  # an ESP32 has no virtual timers
 _GLINT_MS = const(40)
 _BLINK_MS = const(125)
 _BLINKS = const(20)
+_SMALL_HEAP = const(512 * 1024)  # a larger one has room to spare, and takes long to collect
+
+
+def pack_heap(tightly: bool) -> None:
+    """Collect early, which keeps what lasts together, and leaves a table room in one piece.
+
+    It would triple the time that a packet takes, so it is only for while the firmware loads.
+    """
+    gc.threshold(4096 if tightly and gc.mem_free() < _SMALL_HEAP else -1)
 
 
 class Led:
+    """A timer switches it, so the robot never waits and nothing is allocated."""
+
     def __init__(self, pin: "int | None" = None) -> None:
         """Use this pin, or the one that the board calls LED: a guess might drive a motor."""
         self.changes = 0  # still to come; the LED is lit while this is odd
