@@ -3,7 +3,7 @@ BIN := .venv/bin
 # More workers than a small machine has cores: many tests wait on ports.
 PYTEST := $(BIN)/pytest -n 4 --dist worksteal
 
-.PHONY: run install test test-slow test-32bit test-pico test-microbit test-browser test-install test-oldest fuzz lint flash bench lock
+.PHONY: run install test test-slow test-32bit test-pico test-chips test-microbit test-browser test-install test-oldest fuzz lint flash bench lock
 
 run: install
 	@if $(BIN)/lexibot micropython >/dev/null; then on=micropython; \
@@ -35,6 +35,10 @@ test-pico: install
 # Needs what test-pico needs, for the team of both.
 test-microbit: install
 	LEXIBOT_UF2="$(abspath $(UF2))" $(BIN)/pytest -m microbit
+
+# Needs Linux with qemu-user, and CHIPS=a folder of MicroPython images (see docs/boards.md).
+test-chips: install
+	LEXIBOT_CHIPS="$(abspath $(CHIPS))" $(BIN)/pytest -n 2 --dist worksteal -m chips
 
 # Needs Chromium.
 test-browser: install

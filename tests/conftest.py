@@ -8,7 +8,7 @@ from lexibot.util.micropython import NOT_ON_WINDOWS
 from support.home import move_home
 from support.posix import require_posix
 
-pytest_plugins = ["support.microbit", "support.pico"]
+pytest_plugins = ["support.chips", "support.microbit", "support.pico"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")

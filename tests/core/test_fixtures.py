@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 import lexibot
-from support.fixtures import RUNS, experiment_of, write_jobs
+from support.fixtures import RUNS, check_results, experiment_of, write_jobs
 from tools import micropython32
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexibot.Notice")
@@ -43,10 +43,7 @@ def play_with_heap_locked(folder, command):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     played = json.loads(done.stdout)
-    assert played["name"] == "micropython"
-    for name, job in jobs.items():
-        assert played["results"][name]["run"] == RUNS[name]["expected"], name
-        assert played["results"][name]["replies"] == job["replies"], name
+    check_results(played, jobs)
     return played
 
 

@@ -87,3 +87,11 @@ def write_jobs(folder):
     shutil.copy(Path(__file__).with_name("fixture_player.py"), folder)
     (folder / "jobs.json").write_text(json.dumps(jobs))
     return jobs
+
+
+def check_results(played, jobs):
+    """Compare what fixture_player.py printed with what is expected."""
+    assert played["name"] == "micropython"
+    for name, job in jobs.items():
+        assert played["results"][name]["run"] == RUNS[name]["expected"], name
+        assert played["results"][name]["replies"] == job["replies"], name
