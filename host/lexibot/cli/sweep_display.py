@@ -2,7 +2,7 @@
 
 from lexibot.sweeps.results import Sweep
 from lexibot.sweeps.wording import cell_table
-from lexibot.util.text import counted, printable
+from lexibot.util.text import aligned, counted, printable
 
 MOST_LINES = 40
 
@@ -10,8 +10,7 @@ MOST_LINES = 40
 def in_words(sweep: Sweep) -> str:
     cells = len(sweep.cells)
     rows = [list(map(printable, row)) for row in cell_table(sweep, MOST_LINES)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
+    lines = aligned(rows, str.rjust)
     if cells > MOST_LINES:
         lines.append(f"and {cells - MOST_LINES:,} more in cells.csv")
     files = sorted(

@@ -26,6 +26,7 @@ class View(Watcher):
         self.step = step
         self.study: range | None = None  # its seeds
         self.first_run = True
+        self._shown = time.monotonic()
 
     @property
     def place_in_study(self) -> str:
@@ -57,6 +58,12 @@ class View(Watcher):
     def say(self, line: str) -> None:
         click.echo(printable(line), err=True)
 
+    def _due(self, seconds: float) -> bool:
+        """Tell whether it is time for another line, and if so restart the clock."""
+        if due := time.monotonic() - self._shown >= seconds:
+            self._shown = time.monotonic()
+        return due
+
 
 class PlainView(View):
     """For a file or a pipe: a line a second at most, unless slow."""
@@ -82,11 +89,6 @@ class PlainView(View):
                 f" efficiency {percent(played.efficiency)}; {some(self._entries(), 8)}"
             )
 
-    def _due(self, seconds: float) -> bool:
-        if due := time.monotonic() - self._shown >= seconds:
-            self._shown = time.monotonic()
-        return due
-
     def _entries(self) -> list[str]:
         experiment = self.scene.experiment
         speakers = experiment.speakers
@@ -103,9 +105,7 @@ class CalibrationView(View):
 
     def __init__(self) -> None:
         super().__init__(slow=False, step=False)
-        self._shown = time.monotonic()
 
     def progress(self, done: int, total: int) -> None:
-        if time.monotonic() - self._shown >= 5 * PLAIN_SECONDS:
-            self._shown = time.monotonic()
+        if self._due(5 * PLAIN_SECONDS):
             self.say(f"{done:,} of {total:,} signals")

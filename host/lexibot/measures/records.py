@@ -13,7 +13,7 @@ from lexicore.fixed import NONE
 
 Records = NDArray[np.void]  # a count that is not known is NONE
 
-_LINES_A_WRITE = 10_000
+_LINES_PER_WRITE = 10_000
 
 
 def record_type(measures: Iterable[Measure]) -> np.dtype[np.void]:
@@ -51,8 +51,8 @@ def csv_lines(records: Records, constants: Iterable[Any], prefix: str = "") -> I
     names = column_names(records)
     ending = csv_line(constants).replace("%", "%%")
     line = prefix + "%s," * len(names) + ending
-    for start in range(0, len(records), _LINES_A_WRITE):
-        part = records[start : start + _LINES_A_WRITE]
+    for start in range(0, len(records), _LINES_PER_WRITE):
+        part = records[start : start + _LINES_PER_WRITE]
         rows = zip(*(_cells(column(part, name)) for name in names), strict=True)
         yield "".join(map(line.__mod__, rows))
 

@@ -11,10 +11,7 @@ from lexibot.measures.statistics import Estimate
 from lexibot.papers.claims import Claim
 from lexibot.reports.figures import embedded, save_figures, styled
 from lexibot.reports.page import write_page
-from lexibot.util.outputs import (
-    HTML,
-    Output,
-)
+from lexibot.util.outputs import HTML, Output
 
 
 class TextTable(NamedTuple):

@@ -73,8 +73,8 @@ def play(runner: Runner, series: Series) -> PlayedSeries:
         settings = {**series.settings, "robots": robots, series.varied: value}
         runs = runner.cell("lexicon", **settings)
         solved = runs["solved"].copy()
-        exchanges_a_round = runs["exchanges"] // runs["rounds"]
-        rounds = runs["agreed_at"] // exchanges_a_round
+        exchanges_per_round = runs["exchanges"] // runs["rounds"]
+        rounds = runs["agreed_at"] // exchanges_per_round
         return PaperCell(
             settings, solved, median(rounds[solved]), median(runs["solved_at"][solved])
         )

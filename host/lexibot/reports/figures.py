@@ -2,20 +2,19 @@
 
 import base64
 import io
+import math
 import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
-from lexibot.util.outputs import (
-    FIGURE_MARK,
-    FIGURES,
-    Output,
-)
+from lexibot.util.outputs import FIGURE_MARK, FIGURES, Output
 
 INK, MUTED, LINE, ALARM = "#1c2430", "#5b6675", "#dde2e8", "#b3401a"
 COLOURS = ("#1f63b5", "#e07b28", "#12926a", "#b8478f", "#56b4e9", "#8a6d1d", "#6c56c4", "#5b6675")
@@ -46,11 +45,21 @@ STYLE: Any = {
 }
 
 
-@contextmanager
-def styled() -> Iterator[None]:
+def styled() -> AbstractContextManager[None]:
     """Make, embed and save figures inside this."""
-    with mpl.rc_context(STYLE):
-        yield
+    return mpl.rc_context(STYLE)
+
+
+def bare(axes: Axes) -> None:
+    """Remove the frame and the tick marks, as suits a grid of coloured cells."""
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0, labelcolor=INK)
+
+
+def name_ticks(axis: Axis, names: Sequence[str], most: int) -> None:
+    """Put the names along an axis, at even steps if there are more than `most`."""
+    step = math.ceil(len(names) / most)
+    axis.set_ticks(range(0, len(names), step), names[::step])
 
 
 def embedded(figure: Figure) -> str:

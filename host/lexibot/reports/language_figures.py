@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from lexibot.games.experiment import Experiment
 from lexibot.measures.language import dictionary
-from lexibot.reports.figures import INK
+from lexibot.reports.figures import INK, bare, name_ticks
 from lexibot.reports.snapshots import Snapshot
 from lexibot.reports.time_figures import HALF_PAGE
 from lexibot.util.palette import signal_colour
@@ -57,10 +56,7 @@ def forming(experiment: Experiment, snapshots: Sequence[Snapshot], title: str) -
                     ha="center" if numbered else "left",
                     va="center",
                 )
-    axes.set(
-        title=title,
-        xlabel=f"{experiment.round_noun}s played",
-    )
+    axes.set(title=title, xlabel=f"{experiment.round_noun}s played")
     axes.invert_yaxis()
     label_axis(axes.xaxis, [f"{snapshot.rounds:,}" for snapshot in snapshots], most=10)
     label_axis(axes.yaxis, experiment.meaning_names())
@@ -110,11 +106,5 @@ def hearing(counts: NDArray[np.int64]) -> Figure:
 
 
 def label_axis(axis: Axis, names: Sequence[str], most: int = MOST_LABELS) -> None:
-    places = range(0, len(names), -(-len(names) // most))
     cut = [n if len(n) <= LABEL_LENGTH else n[: LABEL_LENGTH - 1] + "…" for n in names]
-    axis.set_ticks(places, [cut[place] for place in places])
-
-
-def bare(axes: Axes) -> None:
-    axes.spines[:].set_visible(False)
-    axes.tick_params(length=0, labelcolor=INK)
+    name_ticks(axis, cut, most)

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 
 from lexibot.games.experiment import Experiment, chosen
 from lexibot.reports.curves import Curves, Timeline
-from lexibot.reports.figures import MUTED
+from lexibot.reports.figures import MUTED, bare
 from lexibot.reports.game_page import GamePage
-from lexibot.reports.language_figures import bare
 from lexibot.reports.snapshots import Snapshot
 from lexibot.reports.time_figures import HALF_PAGE, trial_lengths
 from lexibot.util.palette import signal_colour

@@ -5,9 +5,7 @@ from typing import Any
 import jinja2
 
 import lexibot
-from lexibot.util.outputs import (
-    Output,
-)
+from lexibot.util.outputs import Output
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("lexibot.reports"),

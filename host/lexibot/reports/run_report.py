@@ -25,10 +25,7 @@ from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import FaultKind
 from lexibot.runlog.tallies import count_faults, count_rows, over_stretches, tally_links
 from lexibot.util import text
-from lexibot.util.outputs import (
-    HTML,
-    Output,
-)
+from lexibot.util.outputs import HTML, Output
 from lexibot.util.palette import signal_colour
 from lexicore.fixed import ONE
 

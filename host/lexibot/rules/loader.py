@@ -12,7 +12,7 @@ from typing import Any
 from lexibot.rules.errors import BadRule, Flaw, blamed
 from lexibot.rules.guard.contracts import CONTRACTS, choices_of
 from lexibot.rules.guard.holdings import seal, seal_robot
-from lexibot.rules.guard.modules import is_the_users, run_guarded
+from lexibot.rules.guard.modules import core_ancestor, is_the_users, run_guarded
 from lexibot.rules.sources import filename_of, wire_name
 from lexicore.agent import Agent
 
@@ -69,8 +69,7 @@ def _finish(rule: Any, source: str) -> None:
             raise Flaw(f"{name} is the core's own, and cannot be replaced", about=name)
 
     rule.__init__ = build
-    core = next(ancestor for ancestor in rule.__mro__ if not is_the_users(ancestor))
-    for name, _ in inspect.getmembers(core, inspect.isfunction):
+    for name, _ in inspect.getmembers(core_ancestor(rule), inspect.isfunction):
         if name != "__setattr__":
             setattr(rule, name, _blaming(source, getattr(rule, name)))
 

@@ -6,12 +6,11 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from lexibot.errors import BadInput
+from lexibot.rules.guard.holdings import LARGEST, SMALLEST
 from lexibot.rules.spec import built_in
 from lexibot.settings.fields import Declared, declarations, spelled
 from lexibot.settings.games import GAMES, GameSettings
 from lexicore.agent import Agent
-
-SMALLEST, LARGEST = -(2**30), 2**30 - 1
 
 _Settings = TypeVar("_Settings", bound=GameSettings)
 

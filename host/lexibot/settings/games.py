@@ -40,10 +40,16 @@ class GameSettings(Struct, frozen=True, kw_only=True, tag_field="game"):
 
     game: ClassVar[str]
 
-    seed: Annotated[int, Meta(ge=0, le=MAX_SEED), about("Names the run")] = 0
+    seed: Annotated[
+        int,
+        Meta(ge=0, le=MAX_SEED),
+        about("The seed of all random choices; the same seed gives the same run"),
+    ] = 0
     rule: Annotated[str, about("A built-in rule, or your own: FILE.py")] = "exclusive"
     parameters: Annotated[dict[str, int], about("NAME=VALUE for a rule's own PARAMETERS")] = {}
-    signals: Annotated[Size | None, about("Signals; by default one a meaning or state")] = None
+    signals: Annotated[
+        Size | None, about("How many signals there are; by default one per meaning or state")
+    ] = None
     noise: Annotated[
         Share | Annotated[str, Meta(pattern=r"(?i)\.(csv|tsv|txt)$")],
         Meta(extra={"allowed": "a number from 0 to 1, or a .csv file from `lexibot calibrate`"}),
@@ -53,7 +59,9 @@ class GameSettings(Struct, frozen=True, kw_only=True, tag_field="game"):
         Literal["relayed", "physical"],
         about("With physical, a listener gets only what its own detect() hears"),
     ] = "relayed"
-    learning: Annotated[Literal["on", "off"], about("Off, robots keep their tables")] = "on"
+    learning: Annotated[
+        Literal["on", "off"], about("With off, the robots play but their tables do not change")
+    ] = "on"
     start_from: Annotated[str | None, about("Start with the final tables of this log")] = None
 
 
@@ -69,17 +77,19 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
     meanings: Annotated[
         int,
         Meta(ge=1, le=MAX_SIZE, extra={"allowed": "a whole number from 2 to 64"}),
-        about("Meanings: how many, or cat,dog,ball"),
+        about("How many meanings there are, or their names, as in cat,dog,ball"),
     ] = 4
     meaning_names: Annotated[tuple[str, ...], about("What to call the meanings")] = ()
     world: Annotated[
-        Literal["sensors"] | None, about("sensors, for meanings that the robots sense")
+        Literal["sensors"] | None, about("With sensors, the robots sense the meanings")
     ] = None
     max_rounds: Annotated[
         Rounds | None,
         about("Stop unsolved after this many rounds; by default 200, or more if the team needs it"),
     ] = None
-    patience: Annotated[Rounds, about("Rounds in a row at 100% that count as solved")] = 3
+    patience: Annotated[
+        Rounds, about("Rounds in a row at 100% efficiency that count as solved")
+    ] = 3
     feedback: Annotated[
         Literal["outcome", "pointing"],
         about("With pointing, a failed listener is told the meaning"),
@@ -93,17 +103,22 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
         about("Make a round this many acts between random pairs"),
     ] = None
     newcomers: Annotated[
-        int, Meta(ge=0, le=10_000), about("Blank robots that replace one each time the team agrees")
+        int,
+        Meta(ge=0, le=10_000),
+        about("How many blank robots join; one replaces a member each time the team agrees"),
     ] = 0
     committed: Annotated[
-        int, Meta(ge=0, le=999), about("Robots that share one lexicon and never learn")
+        int, Meta(ge=0, le=999), about("How many robots share one lexicon and never learn")
     ] = 0
     rho: Annotated[Share | None, about("The share of an entry that an update keeps", _SHARE)] = None
-    delta: Annotated[Share | None, about("The step of an update", _SHARE)] = None
-    beta: Annotated[Literal[0, -1] | None, about("Steps taken on a failure", _WHOLE)] = None
+    delta: Annotated[Share | None, about("How far an update moves an entry", _SHARE)] = None
+    beta: Annotated[
+        Literal[0, -1] | None,
+        about("With -1 a failure lowers an entry by delta, and with 0 it does not", _WHOLE),
+    ] = None
     normalise: Annotated[
         Literal["sum", "clip"] | None,
-        about("Scale to sum 1 after clipping, or only clip", _SCALING),
+        about("After an update, clip the entries and scale them to sum 1, or only clip", _SCALING),
     ] = None
 
 
@@ -113,12 +128,14 @@ class Oneway(GameSettings, frozen=True, kw_only=True, tag="oneway"):
     game: ClassVar[str] = "oneway"
 
     world: Annotated[
-        str, about("chain, lewis, a map's file, gym:ID, your own FILE.py, or sensors")
+        str, about("The world: chain, lewis, a map's file, gym:ID, your own FILE.py, or sensors")
     ] = "chain"
-    states: Annotated[Size | None, about("States of chain and lewis (default 8), or sensors")] = (
-        None
-    )
-    actions: Annotated[Size | None, about("Actions of the world sensors")] = None
+    states: Annotated[
+        Size | None, about("How many states the world has: chain or lewis (default 8), or sensors")
+    ] = None
+    actions: Annotated[
+        Size | None, about("How many actions the world has, with --world sensors")
+    ] = None
     trials: Annotated[Rounds, about("Trials in a run")] = 1000
     max_steps: Annotated[
         int, Meta(ge=1, le=1_000_000), about("Cut a trial off after this many steps")
@@ -126,11 +143,16 @@ class Oneway(GameSettings, frozen=True, kw_only=True, tag="oneway"):
     alpha: Annotated[Annotated[float, Meta(gt=0, le=1)] | None, about("Learning rate", _SHARE)] = (
         None
     )
-    gamma: Annotated[Annotated[float, Meta(ge=0, lt=1)] | None, about("Discount", _SHARE)] = None
-    sender_cooling: Annotated[
-        Cooling | None, about("Trials until the sender's T is 0.005", _COOLING)
+    gamma: Annotated[
+        Annotated[float, Meta(ge=0, lt=1)] | None, about("The discount on later rewards", _SHARE)
     ] = None
-    receiver_cooling: Annotated[Cooling | None, about("The same for the receiver", _COOLING)] = None
+    sender_cooling: Annotated[
+        Cooling | None, about("Trials until the sender's temperature has fallen to 0.005", _COOLING)
+    ] = None
+    receiver_cooling: Annotated[
+        Cooling | None,
+        about("Trials until the receiver's temperature has fallen to 0.005", _COOLING),
+    ] = None
     then_greedy: Annotated[bool | None, about("Choose greedily once cooled", _SWITCH)] = None
 
 

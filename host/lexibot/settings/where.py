@@ -16,7 +16,9 @@ class Where(Struct, frozen=True, kw_only=True):
         about("Robots in this process (the default), MicroPython processes, or flashed boards"),
     ] = None
     port: Annotated[tuple[str, ...], about("A board's serial port; once for each robot")] = ()
-    robot: Annotated[tuple[str, ...], about("Pick this robot; repeat it, sender first")] = ()
+    robot: Annotated[
+        tuple[str, ...], about("Pick a robot by its name; once for each, with the sender first")
+    ] = ()
     program: Annotated[
         tuple[str, ...] | str | None,
         about("On micropython, try this program; repeat it for its modules"),

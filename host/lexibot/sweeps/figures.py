@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 from numpy.typing import NDArray
 
-from lexibot.reports.figures import COLOURS, INK, LINE
+from lexibot.reports.figures import COLOURS, INK, LINE, bare, name_ticks
 from lexibot.settings.fields import spelled
 from lexibot.sweeps.charts import CellSummary, Chart, is_number, label, short
 from lexibot.util.text import share
@@ -48,10 +47,9 @@ def heat_maps(chart: Chart, cells: Sequence[CellSummary]) -> Figure:
             bar.set_ticks(list(marks), labels=list(map(worded, marks)))
             bar.minorticks_off()
         axes.set(title=title, xlabel=spelled(chart.across), facecolor=LINE)
-        axes.spines[:].set_visible(False)
-        axes.tick_params(length=0, labelcolor=INK)
-        _name_ticks(axes.xaxis, list(map(short, chart.values)), MOST_COLUMNS)
-    _name_ticks(left.yaxis, list(map(label, chart.lines)), MOST_ROWS)
+        bare(axes)
+        name_ticks(axes.xaxis, list(map(short, chart.values)), MOST_COLUMNS)
+    name_ticks(left.yaxis, list(map(label, chart.lines)), MOST_ROWS)
     return figure
 
 
@@ -100,7 +98,7 @@ def _scale(left: Axes, right: Axes, chart: Chart, numbers: NDArray[Any] | None) 
         right.yaxis.set_major_locator(MaxNLocator(6, integer=True))
     right.yaxis.set_major_formatter("{x:,.0f}")
     if numbers is None:
-        _name_ticks(left.xaxis, list(map(short, chart.values)), MOST_COLUMNS)
+        name_ticks(left.xaxis, list(map(short, chart.values)), MOST_COLUMNS)
         left.set_xlim(-0.5, len(chart.values) - 0.5)
     elif len(numbers) <= MOST_COLUMNS:
         if numbers[0] > 0 and np.diff(numbers).max() > 3 * np.diff(numbers).min():
@@ -122,8 +120,3 @@ def _figure(chart: Chart, height: float) -> Figure:
 def _measured(lines: Sequence[Sequence[CellSummary | None]], measure: str) -> NDArray[np.float64]:
     """NaN where there is no cell, or it has no such value."""
     return np.array([[cell and cell[measure] for cell in line] for line in lines], float)
-
-
-def _name_ticks(axis: Axis, names: Sequence[str], most: int) -> None:
-    step = -(-len(names) // most)
-    axis.set_ticks(range(0, len(names), step), names[::step])

@@ -1,8 +1,7 @@
 """Numbers and names as text for people."""
 
 import math
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Callable, Sequence
 
 
 def counted(count: int, noun: str) -> str:
@@ -31,4 +30,12 @@ def printable(text: str) -> str:
 
 def some(items: Sequence[str], most: int = 3) -> str:
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(islice(items, most)) + rest
+    return ", ".join(items[:most]) + rest
+
+
+def aligned(
+    rows: Sequence[Sequence[str]], justify: Callable[[str, int], str] = str.ljust
+) -> list[str]:
+    """Lay a table out as lines of text, with two spaces between its columns."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(justify, row, widths)).rstrip() for row in rows]

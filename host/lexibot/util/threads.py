@@ -8,6 +8,6 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-def at_once(work: Callable[[_Item], _Result], boards: Iterable[_Item]) -> list[_Result]:
+def at_once(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
     with ThreadPoolExecutor(64) as pool:
-        return list(pool.map(work, boards))
+        return list(pool.map(work, items))

@@ -26,11 +26,9 @@ def command(signals: int, out: Path, as_json: bool, **given: Any) -> None:
     if as_json:
         options.print_json(found | {"out": str(out)})
         return
-    right, misheard, missed = (share(found[key] / found["sent"]) for key in _TALLIES)
+    tallies = found["right"], found["misheard"], found["missed"]
+    right, misheard, missed = (share(tally / found["sent"]) for tally in tallies)
     click.echo(
         f"Of {found['sent']:,} signals, {right} were heard rightly, {misheard} were misheard and"
         f" {missed} were missed.\nWrote {out}; give it to `simulate` or `run` as --noise."
     )
-
-
-_TALLIES = ("right", "misheard", "missed")

@@ -5,6 +5,7 @@ import click
 
 import lexibot
 from lexibot.cli import options
+from lexibot.util.text import aligned
 
 
 @options.where_options
@@ -21,9 +22,8 @@ def command(until_agreed: bool, as_json: bool, **given: Any) -> None:
     for index, meaning in enumerate(heard.meanings):
         says = [words.says[index] if words.says else -1 for words in heard.robots.values()]
         rows.append([meaning, *(str(signal) if signal >= 0 else "-" for signal in says)])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows if heard.meanings else ():
-        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+    if heard.meanings:
+        click.echo("\n".join(aligned(rows)))
     for name, words in heard.robots.items():
         if words.problem or not words.says:
             click.echo(f"{name}: {words.problem or 'it has no lexicon'}")

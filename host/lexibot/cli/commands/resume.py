@@ -5,15 +5,14 @@ import click
 
 import lexibot
 from lexibot.cli import options
-from lexibot.cli.options import pace_option, step_option
 
 
 @options.where_options
 @click.command(cls=options.SectionedCommand)
 @click.argument("log", type=Path)
 @click.option("--world", metavar="FILE.py", help="The world, if it has moved or is new here.")
-@pace_option
-@step_option
+@options.pace_option
+@options.step_option
 @options.json_option
 def command(
     log: Path, world: str | None, pace: float | None, step: bool, as_json: bool, **given: Any

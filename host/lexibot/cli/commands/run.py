@@ -5,7 +5,6 @@ import click
 
 import lexibot
 from lexibot.cli import options
-from lexibot.cli.options import pace_option, step_option
 
 
 @options.game_options
@@ -13,9 +12,9 @@ from lexibot.cli.options import pace_option, step_option
 @click.command(cls=options.SectionedCommand)
 @click.argument("game")
 @click.option("--log", type=Path, help="Where to log; by default a new file under runs/.")
-@click.option("--runs", type=int, help="A study of so many runs; --log then names a folder.")
-@pace_option
-@step_option
+@click.option("--runs", type=int, help="Play a study of this many runs; --log then names a folder.")
+@options.pace_option
+@options.step_option
 @options.json_option
 def command(
     game: str,

@@ -12,7 +12,7 @@ from lexibot.rules.errors import Flaw
 from lexibot.rules.guard.blocks import BLOCKS
 from lexibot.rules.guard.contracts import CONTRACTS, choices_of
 from lexibot.rules.guard.holdings import OUTSIDE
-from lexibot.rules.guard.modules import is_the_users
+from lexibot.rules.guard.modules import core_ancestor
 from lexibot.rules.guard.syntax import (
     learning_functions,
     mentioned,
@@ -58,7 +58,7 @@ def check_class(rule: Any, tree: ast.Module) -> None:
 
 
 def _check_members(cls: type, definition: ast.ClassDef, used: set[str]) -> None:
-    core = next(ancestor for ancestor in cls.__mro__ if not is_the_users(ancestor))
+    core = core_ancestor(cls)
     choices = choices_of(cls)
     for member in statements(ast.Module([definition], [])):
         defined = isinstance(member, ast.FunctionDef)

@@ -71,6 +71,11 @@ def is_the_users(function: object) -> bool:
     return not getattr(function, "__module__", "").startswith((_OF_THE_CORE, "lexi", "builtins"))
 
 
+def core_ancestor(cls: type) -> type:
+    """Return the nearest of the class's ancestors that a user did not write."""
+    return next(ancestor for ancestor in cls.__mro__ if not is_the_users(ancestor))
+
+
 def _drop_annotations(tree: ast.Module) -> None:
     """A board never evaluates them."""
     for node in ast.walk(tree):
