@@ -26,7 +26,10 @@ GridRow = tuple[Text, Sequence[Text], Text]  # a label, a cell for each meaning,
 
 
 class Dashboard:
-    """Names go in as `Text`, in which rich reads no markup."""
+    """Gathers what happens in a run, and draws it.
+
+    Names go in as `Text`, in which rich reads no markup.
+    """
 
     def __init__(self, scene: Scene, place_in_study: str, hint: str) -> None:
         self.efficiencies: deque[float] = deque(maxlen=BAR_WIDTH)
@@ -55,6 +58,7 @@ class Dashboard:
             self._lost.add(fault.robot)
 
     def picture(self, width: int, height: int) -> Group:
+        """Draw the run as it stands, to fit a terminal of this size."""
         caption = self._scene.experiment.choices_caption
         rows = list(self._rows(max(2, height - OTHER_LINES)))
         lines = [*self._heading(), Text(), Text(caption, "dim")]
@@ -116,7 +120,7 @@ class Dashboard:
         return Text(name), cells, link
 
     def _grid(self, rows: Sequence[GridRow], width: int) -> Table:
-        """As many meanings as fit."""
+        """Lay the rows out with a column for each meaning, as many as fit."""
         names = self._scene.experiment.meaning_names(short=True)
         widths = [min(NAME_WIDTH, max(CHIP_WIDTH, cell_len(name))) for name in names]
         labels = min(NAME_WIDTH, max(label.cell_len for label, _, _ in rows))

@@ -19,7 +19,10 @@ PLAY_PER_DRAW = 10  # so that drawing a large team costs the run a tenth at most
 
 
 class LiveView(View):
-    """Draws only when the run calls, so a paused run shows a still picture."""
+    """Shows the dashboard on a terminal.
+
+    It draws only when the run calls it, so a paused run shows a still picture.
+    """
 
     def __init__(self, *, slow: bool, step: bool) -> None:
         super().__init__(slow=slow, step=step)
@@ -37,6 +40,7 @@ class LiveView(View):
 
     @staticmethod
     def possible() -> bool:
+        """Tell whether the terminal can redraw itself and show the dashboard's symbols."""
         console = Console(stderr=True)
         return console.is_interactive and not console.options.ascii_only
 

@@ -26,11 +26,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 
 def print_json(values: Mapping[str, Any]) -> None:
+    """Print the one JSON object that `--json` asks for."""
     click.echo(json.dumps(values))
 
 
 class _Option(click.Option):
-    """Leaves checking to the declaration, so that the CLI and the API refuse alike."""
+    """The option for a declared setting.
+
+    It leaves checking to the declaration, so that the CLI and the API refuse alike.
+    """
 
     def __init__(self, field: Declared, section: str) -> None:
         self.section = section
@@ -68,7 +72,7 @@ def _pairs(context: click.Context, option: click.Parameter, values: Iterable[str
 
 
 class SectionedCommand(click.Command):
-    """Lists options under the game that they belong to."""
+    """A command whose help lists each option under the game that it belongs to."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
@@ -85,6 +89,8 @@ class SectionedCommand(click.Command):
 def _adding(
     sections: Mapping[str, type[msgspec.Struct]],
 ) -> Callable[[click.Command], click.Command]:
+    """Make a decorator that gives a command an option for each field of these structs."""
+
     def add(command: click.Command) -> click.Command:
         for section, struct in sections.items():
             for field in declarations(struct).values():
@@ -103,7 +109,7 @@ where_options = _adding({"Robots": Where})
 
 
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that were given. They are checked by the function that takes them."""
+    """Return the options that were given. They are checked by the function that takes them."""
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 

@@ -59,7 +59,7 @@ def _lines(total: int) -> Iterator[Callable[[int], None]]:
 
 
 def _watching_compiles(first_began: Callable[[], None], each_ended: Callable[[], None]) -> Any:
-    """A context in which numba reports its work. Loading code from disk is no compile."""
+    """Return a context that calls these when numba compiles, but not when it loads from disk."""
     from numba.core import event
 
     once = cache(first_began)

@@ -17,7 +17,7 @@ STEP_HINT = "Enter plays the next exchange; c and Enter plays on to the end."
 
 
 class View(Watcher):
-    """The lines that stay on the screen. A `slow` view shows every exchange."""
+    """Prints the lines that stay on the screen. A `slow` view shows every exchange."""
 
     scene: Scene
 
@@ -30,6 +30,7 @@ class View(Watcher):
 
     @property
     def place_in_study(self) -> str:
+        """Words such as "Run 2 of 10"; empty for a run that is not part of a study."""
         if not self.study:
             return ""
         number = self.study.index(self.scene.experiment.settings.seed) + 1
@@ -66,7 +67,7 @@ class View(Watcher):
 
 
 class PlainView(View):
-    """For a file or a pipe: a line a second at most, unless slow."""
+    """Reports progress to a file or a pipe: at most one line per second, unless it is `slow`."""
 
     def started(self, scene: Scene) -> None:
         if self.step and self.first_run:
@@ -101,7 +102,7 @@ class PlainView(View):
 
 
 class CalibrationView(View):
-    """Faults and prints as they come, and a count every few seconds."""
+    """Shows a calibration's faults and prints as they come, and its count every few seconds."""
 
     def __init__(self) -> None:
         super().__init__(slow=False, step=False)

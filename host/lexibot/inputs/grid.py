@@ -22,12 +22,14 @@ Alternatives = dict[str, list[Any]]
 
 @dataclass(frozen=True)
 class Grid:
+    """A game, and the values that each setting takes. A cell is one combination of them."""
+
     game: str
     choices: Alternatives
 
     @classmethod
     def of(cls, game: str, values: Mapping[str, Any]) -> "Grid":
-        """Check each value on its own. A list makes an axis."""
+        """Build a grid, and check each value on its own. A list of values makes an axis."""
         choices: Alternatives = {}
         for key, value in values.items():
             name = declared(game, key).name
@@ -43,10 +45,14 @@ class Grid:
 
     @property
     def axes(self) -> list[str]:
+        """The settings that take more than one value."""
         return [name for name, values in self.choices.items() if len(values) > 1]
 
     def overridden(self, values: Mapping[str, Any]) -> "Grid":
-        """A rule or world that is replaced takes with it the settings that only it used."""
+        """Return the grid with these values in place of its own.
+
+        A rule or world that is replaced takes with it the settings that only it used.
+        """
         changes = Grid.of(self.game, values).choices
         changed = Grid(self.game, self.choices | changes)
         orphans = {
@@ -57,11 +63,11 @@ class Grid:
         return Grid(self.game, {n: v for n, v in changed.choices.items() if n not in orphans})
 
     def size(self) -> int:
-        """How many cells there are. No file is read, but for rules that decide which apply."""
+        """Count the cells. Only rules' files are read, since they decide which settings apply."""
         return sum(math.prod(map(len, part.values())) for part in self._parts())
 
     def cells(self) -> Iterator[dict[str, Any]]:
-        """The settings of each cell. A rule or a world is crossed only with those that it uses."""
+        """Yield each cell's settings. A rule or a world is crossed only with those it uses."""
         if (count := self.size()) > MAX_CELLS:
             raise BadInput(
                 f"the grid has {count:,} cells, and the most is {MAX_CELLS:,}; shorten its lists"
@@ -71,7 +77,10 @@ class Grid:
                 yield _nested(dict(zip(part, values, strict=True)))
 
     def _parts(self) -> list[Alternatives]:
-        """A plain grid for each rule and world. A setting that none uses stays, to be refused."""
+        """Split the grid into a plain one for each rule and world.
+
+        A setting that none of them uses stays, so that it is refused later.
+        """
         owners = [owner for owner in ("rule", "world") if len(self.choices.get(owner, ())) > 1]
         users = {name: self._users(name) for name in self.choices if self._owner(name) in owners}
         parts = []
@@ -105,12 +114,14 @@ class Grid:
 
 
 def _nested(flat: Mapping[str, Any]) -> dict[str, Any]:
+    """Gather the entries named `parameters.NAME` into one dictionary, `parameters`."""
     own = {name.removeprefix(OWN): value for name, value in flat.items() if name.startswith(OWN)}
     others = {name: value for name, value in flat.items() if not name.startswith(OWN)}
     return others | {"parameters": own} if own else others
 
 
 def _choices(game: str, name: str, value: Any) -> list[Any]:
+    """Check a setting's value, or its list of values, and return the distinct ones."""
     value = plain(value)
     several = isinstance(value, list | range) and not _is_one_value(name, value)
     values = list(value[: MAX_CELLS + 1]) if several else [value]
@@ -128,7 +139,11 @@ def _choices(game: str, name: str, value: Any) -> list[Any]:
 
 
 def _is_one_value(name: str, values: Any) -> bool:
-    """["cat", "dog"] is one value of `meanings`, where [2, 3] is two. So are pairs of robots."""
+    """Tell whether a list is a single value, and so makes no axis.
+
+    ["cat", "dog"] is one value of `meanings`, where [2, 3] is two. Pairs of robots are one
+    topology.
+    """
     if name == "topology":
         return bool(values) and all(
             isinstance(pair, list) and not any(isinstance(end, list) for end in pair)

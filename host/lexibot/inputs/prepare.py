@@ -32,7 +32,7 @@ class Request(NamedTuple):
 
 
 def prepare(source: Source, values: Mapping[str, Any], present: int = 0) -> Experiment:
-    """Both `resolve` and `complete`."""
+    """Turn a user's settings into an experiment: `resolve` them, then `complete` them."""
     return complete(resolve(source, values), present)
 
 
@@ -73,7 +73,10 @@ def complete(request: Request, present: int = 0) -> Experiment:
 
 
 def _with_logged_links(settings: GameSettings) -> GameSettings:
-    """A log can stand for its topology, so a run can be repeated without the file of edges."""
+    """If the topology names a run log, put that run's links in its place.
+
+    A run can then be repeated without its file of edges.
+    """
     path = getattr(settings, "topology", None)
     if not (isinstance(path, str) and belongs_to_database(Path(path))):
         return settings

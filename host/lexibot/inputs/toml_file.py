@@ -36,22 +36,25 @@ class _Header(Struct):
 
 
 class ExperimentFile(NamedTuple):
+    """What an experiment file holds: its grid, its number of runs if given, and its text."""
+
     grid: Grid
     runs: int | None = None
     text: str = ""
 
 
 def checked_runs(runs: Any, default: int) -> int:
+    """Check a number of runs; None stands for the default."""
     return default if runs is None else int(declarations(_Header)["runs"].check(runs))
 
 
 def names_file(game: str | Path) -> bool:
-    """Whether it stands for an experiment file, not for a game."""
+    """Tell whether this argument names an experiment file, and not a game."""
     return game not in GAMES and (bool(PurePath(game).suffix) or Path(game).exists())
 
 
 def read_experiment(source: str | Path) -> ExperimentFile:
-    """A game's name reads as a file with no settings."""
+    """Read and check an experiment file. A game's name reads as a file with no settings."""
     if not names_file(source):
         return ExperimentFile(Grid(settings_class(str(source)).game, {}))
     path = Path(source)
@@ -72,7 +75,7 @@ def read_experiment(source: str | Path) -> ExperimentFile:
 
 @contextmanager
 def blaming(place: object) -> Iterator[None]:
-    """Say where the bad input is."""
+    """Put the place, such as a file's name, before the message of any BadInput raised within."""
     try:
         yield
     except BadInput as error:
@@ -94,7 +97,7 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _number(text: str) -> int | float:
-    """So that 1e6 can count runs."""
+    """Parse a TOML float, as an integer if it is whole, so that 1e6 can count runs."""
     number = float(text)
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
@@ -139,7 +142,10 @@ def _suggesting(key: str, value: Any) -> Iterator[None]:
 
 
 def _located(key: str, value: Any, folder: Path) -> Any:
-    """Files are found from the experiment file's folder. No built-in's name has a . or a /."""
+    """Resolve any path in a setting's value against the experiment file's folder.
+
+    No built-in's name has a . or a /, which tells the two apart.
+    """
     if isinstance(value, list):
         return [_located(key, item, folder) for item in value]
     if not isinstance(value, str) or value.startswith(GYM):

@@ -13,13 +13,14 @@ MAX_NAME = 40
 
 
 def settings_class(game: str) -> type[GameSettings]:
+    """Return the class of a game's settings, or refuse an unknown game."""
     if game not in GAMES:
         raise BadInput(f"the game must be {' or '.join(GAMES)}, not {game!r}")
     return GAMES[game]
 
 
 def declared(game: str, name: str) -> Declared:
-    """One of the game's settings, spelled with - or _."""
+    """Look up the declaration of one of the game's settings, spelled with - or _."""
     fields = declarations(settings_class(game))
     key = name.replace("-", "_")
     if key in fields:
@@ -31,7 +32,7 @@ def declared(game: str, name: str) -> Declared:
 
 
 def checked_values(game: str, values: Mapping[str, Any]) -> dict[str, Any]:
-    """The values that are given, each of the right type and within its range."""
+    """Check the type and range of each value that is not None, and return those values."""
     given = {
         declared(game, name).name: value for name, value in values.items() if value is not None
     }
@@ -45,7 +46,7 @@ def checked_values(game: str, values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _meaning_names(meanings: Any) -> list[str] | None:
-    """`meanings` may name them in place of counting them."""
+    """Return the checked names, if `meanings` gives names in place of a count."""
     if isinstance(meanings, str) and "," in meanings:
         meanings = [name.strip() for name in meanings.removesuffix(",").split(",")]
     if not isinstance(meanings, list) or not all(isinstance(m, str) for m in meanings):
@@ -61,4 +62,5 @@ def _meaning_names(meanings: Any) -> list[str] | None:
 
 
 def checked(game: str, values: Mapping[str, Any]) -> GameSettings:
+    """Build the game's settings from values, each checked on its own."""
     return settings_class(game)(**checked_values(game, values))

@@ -21,13 +21,16 @@ class Word(NamedTuple):
 
 
 def row_choices(cells: "array[int]", columns: int, *, may_tie: bool = False) -> list[int]:
-    """Each row's best column. With `may_tie`, a row is undecided only if all of it ties."""
+    """Find each row's best column, or NONE for a tie.
+
+    With `may_tie`, a row is undecided only if all of it ties.
+    """
     rows = (cells[start : start + columns] for start in range(0, len(cells), columns))
     return [_best(row, columns - 1 if may_tie else 1) for row in rows]
 
 
 def column_choices(cells: "array[int]", columns: int) -> list[int]:
-    """Each column's best row."""
+    """Find each column's best row, or NONE for a tie."""
     return [_best(cells[column::columns], 1) for column in range(columns)]
 
 
@@ -37,7 +40,7 @@ def _best(line: "array[int]", most_ties: int) -> int:
 
 
 def dictionary(choices: Choices) -> list[Word]:
-    """A word for each meaning, from the choices of the robots that speak."""
+    """Return the word for each meaning, from the choices of the robots that speak."""
     words = []
     for signals in zip(*choices, strict=True):
         votes = Counter(signal for signal in signals if signal != NONE)
@@ -46,7 +49,7 @@ def dictionary(choices: Choices) -> list[Word]:
 
 
 def examiner_of(says: Choices, understands: Choices) -> Examiner:
-    """The core's count of what is understood, for robots that are known only by their choices."""
+    """Set up the core's count of what is understood, for robots known only by their choices."""
     examiner = Examiner(len(says), len(says[0]), len(understands[0]))
     examiner.words = array("h", chain.from_iterable(says))
     examiner.readings = array("h", chain.from_iterable((NONE, *row) for row in understands))

@@ -21,7 +21,7 @@ class Measure(NamedTuple):
     version: int = 1  # raise it when the same run would give another value
 
     def value(self, integer: Callable[[str], Any]) -> Any:
-        """Read it from a score, or from arrays of scores. A count that is not known is NONE."""
+        """Read the measure from a score, or from arrays of scores. An unknown count is NONE."""
         count = integer(self.held_in or self.name)
         return count / integer(self.out_of) if self.out_of else count
 
@@ -31,6 +31,7 @@ class Measure(NamedTuple):
         return self.total or f"mean_{self.name}"
 
     def worded(self, value: float) -> str:
+        """Format a value of this measure for people."""
         if self.out_of:
             return share(value)
         return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"

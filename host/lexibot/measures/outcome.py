@@ -31,7 +31,7 @@ class Outcome:
             raise AttributeError(f"a run has no measure {name!r}") from None
 
     def summary(self) -> dict[str, Any]:
-        """The run as `--json` prints it."""
+        """Return the measures as `--json` prints them."""
         return {name: getattr(self, name) for name in (*_SHARED, *self.extras)}
 
 
@@ -54,5 +54,8 @@ def outcome_of(game: Playable, measures: Iterable[Measure], tables: Sequence[byt
 
 
 def digest_of(tables_and_generators: bytes) -> str:
-    """Name the end of a run. Tables alone would not: a settled 4x4 team has one of only 24."""
+    """Hash a run's final tables and generators into the digest that identifies it.
+
+    Tables alone would not do: a settled 4x4 team ends with one of only 24.
+    """
     return hashlib.sha256(tables_and_generators).hexdigest()[:16]

@@ -17,6 +17,7 @@ _LINES_PER_WRITE = 10_000
 
 
 def record_type(measures: Iterable[Measure]) -> np.dtype[np.void]:
+    """Return the numpy type of one run's record: its seed, `solved`, digest and measures."""
     columns = [(measure.name, "<f8" if measure.out_of else "<i8") for measure in measures]
     return np.dtype(
         [("seed", "<i4"), ("solved", "?"), *columns[:2], ("digest", "S16"), *columns[2:]]
@@ -24,22 +25,24 @@ def record_type(measures: Iterable[Measure]) -> np.dtype[np.void]:
 
 
 def column_names(records: Records | np.dtype[np.void]) -> tuple[str, ...]:
+    """Return the names of the records' columns."""
     return (records if isinstance(records, np.dtype) else records.dtype).names or ()
 
 
 def records_of(outcomes: Iterable[Outcome], measures: Sequence[Measure]) -> Records:
-    """The results of runs on robots, in the form that the simulator gives."""
+    """Convert the results of runs on robots into the form that the simulator gives."""
     dtype = record_type(measures)
     rows = ((outcome.summary().get(name) for name in column_names(dtype)) for outcome in outcomes)
     return np.array([tuple(NONE if v is None else v for v in row) for row in rows], dtype)
 
 
 def column(records: Records, name: str) -> NDArray[Any]:
+    """Return one column of the records, with digests as text."""
     return records[name].astype(str) if name == "digest" else records[name]
 
 
 def unknown_in(values: NDArray[Any]) -> NDArray[np.bool_]:
-    """Which entries of a column are empty."""
+    """Mark the entries of a column that are not known."""
     empty: NDArray[np.bool_] = (
         values == NONE if values.dtype.kind in "if" else np.zeros(len(values), bool)
     )
@@ -47,7 +50,7 @@ def unknown_in(values: NDArray[Any]) -> NDArray[np.bool_]:
 
 
 def csv_lines(records: Records, constants: Iterable[Any], prefix: str = "") -> Iterator[str]:
-    """A line for each record, ending in the constants, which are quoted only once."""
+    """Yield the records as CSV, many lines at a time. Each line ends in the constants."""
     names = column_names(records)
     ending = csv_line(constants).replace("%", "%%")
     line = prefix + "%s," * len(names) + ending

@@ -19,20 +19,25 @@ Interval = tuple[float, float]
 
 
 class Estimate(NamedTuple):
+    """A value, and the two ends of its 95% interval."""
+
     value: float
     low: float
     high: float
 
 
 def share_interval(successes: int, total: int) -> Interval:
-    """Wilson's interval, which stays sound at 0 and 100%."""
+    """Return Wilson's interval for a share, which stays sound at 0 and 100%."""
     centre = (successes + Z**2 / 2) / (total + Z**2)
     half = Z * math.sqrt(successes * (total - successes) / total + Z**2 / 4) / (total + Z**2)
     return (centre - half if successes else 0.0, centre + half if successes < total else 1.0)
 
 
 def median_interval(values: NDArray[Any]) -> Interval | None:
-    """The median's interval from order statistics, whatever the distribution; None if too few."""
+    """Return the median's interval, or None if there are too few values.
+
+    It comes from order statistics, and so holds whatever the distribution.
+    """
     if len(values) < FEWEST_FOR_INTERVAL:
         return None
     rank = max(0, math.floor((len(values) - Z * math.sqrt(len(values))) / 2) - 1)
@@ -77,7 +82,7 @@ def _mean(total: int, count: int) -> float | None:
 
 
 def in_words(found: dict[str, Any], measures: Sequence[Measure]) -> list[str]:
-    """The statistics of at least one run, as lines for people."""
+    """Word the statistics of at least one run as lines for people."""
     low, high = found["success_interval"]
     lines = [
         f"Solved: {share(found['success_rate'])} of {counted(found['runs'], 'run')}"

@@ -10,19 +10,21 @@ from lexibot.measures.statistics import Estimate, Z, median_interval, share_inte
 
 
 def percentage(happened: NDArray[np.bool_]) -> Estimate:
-    """In % of the runs."""
+    """Estimate the percentage of runs in which something happened."""
     low, high = share_interval(int(happened.sum()), len(happened))
     return Estimate(100 * int(happened.sum()) / len(happened), 100 * low, 100 * high)
 
 
 def median(values: NDArray[Any]) -> Estimate | None:
+    """Estimate the median; None if there are too few values for an interval."""
     interval = median_interval(values)
     return Estimate(float(np.median(values)), *interval) if interval else None
 
 
 def lead(first: NDArray[Any], second: NDArray[Any]) -> Estimate:
-    """By how many points the first shares exceed the second. The last axis runs over seeds.
+    """Estimate by how many points the first shares exceed the second.
 
+    The last axis runs over seeds.
     All cells play the same seeds, so the seed is the unit that is independent.
     """
     ahead, behind = (100 * np.atleast_2d(cells).mean(axis=0) for cells in (first, second))
@@ -47,13 +49,14 @@ class Claim:
 
     @property
     def verdict(self) -> Literal["holds", "fails", "undecided"]:
-        """Undecided while the interval reaches across the bar."""
+        """Whether the claim holds. It is undecided while the interval reaches across the bar."""
         if self.measured.low > self.bar:
             return "holds"
         return "fails" if self.measured.high <= self.bar else "undecided"
 
     @property
     def evidence(self) -> str:
+        """The measurement and the bar, in words."""
         value, low, high = self.measured
         return (
             f"{value:.1f}{self.unit} (95% interval {low:.1f} to {high:.1f});"
@@ -62,10 +65,12 @@ class Claim:
 
     @property
     def remarks(self) -> str:
+        """What a reader should know before trusting the verdict; it may be empty."""
         circular = "Used to choose our reading, so this is no independent check."
         return f"{circular if self.chose_reading else ''} {self.note}".strip()
 
     def summary(self) -> dict[str, Any]:
+        """Return the claim and its verdict as `--json` prints them."""
         return {
             **vars(self),
             "measured": self.measured._asdict(),
@@ -76,4 +81,5 @@ class Claim:
 
 
 def in_most_runs(statement: str, test: str, happened: NDArray[np.bool_], note: str = "") -> Claim:
+    """Make a claim that holds if something happened in more than half of the runs."""
     return Claim(statement, f"Runs in which {test}", percentage(happened), 50, "%", note)

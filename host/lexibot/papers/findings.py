@@ -25,6 +25,8 @@ class TextTable(NamedTuple):
 
 
 class Plate(NamedTuple):
+    """A figure with its title and caption. It is drawn only when it is needed."""
+
     name: str  # of its files
     title: str
     caption: str
@@ -32,7 +34,7 @@ class Plate(NamedTuple):
 
 
 def printed(estimate: Estimate | None) -> tuple[str, str]:
-    """Two lines of a cell: the value, and its interval."""
+    """Format an estimate as two lines of a cell: the value, and its interval."""
     if estimate is None:
         return "-", "-"
     value, low, high = estimate
@@ -55,10 +57,12 @@ class Reproduction:
 
     @property
     def command(self) -> str:
+        """The command that computes these results again."""
         return f"lexibot reproduce {self.game} --runs {len(self.seeds)} --seed {self.seeds.start}"
 
     @property
     def facts(self) -> dict[str, str]:
+        """The headline figures as text, by their labels."""
         holding = sum(claim.verdict == "holds" for claim in self.claims)
         return {
             "Runs a cell": f"{len(self.seeds):,}",
@@ -67,6 +71,7 @@ class Reproduction:
         }
 
     def summary(self) -> dict[str, Any]:
+        """Return every number and claim, as `--json` prints them."""
         return {
             "game": self.game,
             "runs": len(self.seeds),
@@ -76,13 +81,13 @@ class Reproduction:
         }
 
     def write_page(self, out: str | Path) -> None:
-        """One HTML file that needs no other."""
+        """Write the results as one HTML file that needs no other."""
         with styled():
             charts = [(chart, embedded(chart.draw())) for chart in self.charts]
         write_page("reproduction.html", Output(out, HTML), found=self, charts=charts)
 
     def save_figures(self, folder: str | Path) -> None:
-        """Each figure as PNG, SVG and PDF."""
+        """Save each figure in the folder as PNG, SVG and PDF."""
         with styled():
             figures = {f"{self.game}-{chart.name}": chart.draw() for chart in self.charts}
             save_figures(figures, folder)

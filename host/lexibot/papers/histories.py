@@ -28,7 +28,7 @@ def _record(image: Any, seed: int, history: Any) -> None:
 
 
 class Historian:
-    """Plays the paper's rule with a greedy receiver."""
+    """Plays the paper's rule with a greedy receiver, and records the tables as they change."""
 
     def __init__(self, sender_cooling: int | str) -> None:
         settings = {"rule": "q", "sender_cooling": sender_cooling, "receiver_cooling": "greedy"}
@@ -38,7 +38,10 @@ class Historian:
         self._start = self._image.array(game.earlier_tables)
 
     def play(self, seed: int, trials: int, start: Tables | None = None) -> History:
-        """From these tables, or from the paper's: 1 everywhere."""
+        """Play a run, and return both tables after each trial.
+
+        It begins with the tables `start`, or else with the paper's, which hold 1 everywhere.
+        """
         self._start[:] = ONE if start is None else np.rint(start.ravel() * ONE)
         history = np.zeros((trials, len(self._start)), np.int16)
         layout = self._image.layout

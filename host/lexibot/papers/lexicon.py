@@ -43,6 +43,7 @@ RUNS_PER_SEED: int = len(TEAMS) * sum(len(series.values) for group in _GROUPS fo
 
 
 def reproduce(runner: Runner) -> Reproduction:
+    """Play every series, and test the paper's claims on them."""
     rules, readings, parameters = ([play(runner, series) for series in group] for group in _GROUPS)
     everything = [*rules, *readings, *parameters]
     return Reproduction(
@@ -64,6 +65,7 @@ def reproduce(runner: Runner) -> Reproduction:
 
 
 def claims(played: PlayedSeries) -> list[Claim]:
+    """Test what the paper says of success, on one rule's runs at every size."""
     rule = played.series.settings["rule"]
     solved = played.solved
     claim = partial(Claim, chose_reading=rule == "incremental")
@@ -101,6 +103,7 @@ def claims(played: PlayedSeries) -> list[Claim]:
 
 
 def critical(played: PlayedSeries) -> Claim:
+    """Test the claim that the parameter which this series varies is critical."""
     solved = played.solved
     worst, *_, best = solved.sum(axis=(0, 2)).argsort()
     labels = played.series.labels

@@ -30,6 +30,8 @@ class Series(NamedTuple):
 
 @dataclass(frozen=True)
 class PaperCell:
+    """The results of one team at one value of a series."""
+
     settings: dict[str, Any]
     solved: NDArray[np.bool_]
     rounds: Estimate | None  # to consensus: the median of the solved runs
@@ -46,12 +48,14 @@ class PaperCell:
 
 @dataclass(frozen=True)
 class PlayedSeries:
+    """A series, and the results of all its cells."""
+
     series: Series
     cells: dict[int, list[PaperCell]]  # by team, then by the varied setting
 
     @property
     def solved(self) -> NDArray[np.bool_]:
-        """By team, value and seed."""
+        """Whether each run was solved, indexed by team, value and seed."""
         return np.array([[cell.solved for cell in row] for row in self.cells.values()])
 
     def table(self) -> TextTable:
@@ -69,6 +73,8 @@ class PlayedSeries:
 
 
 def play(runner: Runner, series: Series) -> PlayedSeries:
+    """Play each value of a series with both teams."""
+
     def cell(robots: int, value: float) -> PaperCell:
         settings = {**series.settings, "robots": robots, series.varied: value}
         runs = runner.cell("lexicon", **settings)

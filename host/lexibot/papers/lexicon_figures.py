@@ -17,6 +17,7 @@ _AXIS_LABELS = {"meanings": "meanings × signals", "rho": "ρ", "delta": "Δ"}
 def plates(
     rules: list[PlayedSeries], readings: list[PlayedSeries], parameters: list[PlayedSeries]
 ) -> list[Plate]:
+    """Return the reproduction's figures, ready to be drawn."""
     return [
         Plate(
             "rules",

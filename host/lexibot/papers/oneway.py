@@ -53,6 +53,7 @@ Solved = NDArray[np.bool_]  # table, sender, receiver, seed
 
 
 def reproduce(runner: Runner) -> Reproduction:
+    """Play both tables and the three analyses, and test the paper's claims on them."""
     solved = _play_tables(runner)
     analyses = oneway_analyses.analyse(runner)
     shares = np.apply_along_axis(percentage, -1, solved)  # the last axis holds an Estimate
@@ -110,6 +111,7 @@ def _table(title: str, solved: Solved, published: NDArray[np.float64]) -> TextTa
 
 
 def claims(solved: Solved) -> list[Claim]:
+    """Test what the paper concludes from its two tables."""
     first, second = solved
     greedy, cooled = 0, slice(1, 5)  # N from 200 to 800, where the tables differ
     later, sooner = (indices + 1 for indices in np.tril_indices(len(COOLINGS) - 1, -1))

@@ -24,7 +24,7 @@ RUNS_PER_SEED: int = len(SENDERS) + len(ROBOTS)
 
 @dataclass(frozen=True)
 class Learning:
-    """How the runs with one kind of sender went. Arrays but the first have an entry a run."""
+    """How the runs with one kind of sender went. All but `example` have an entry per run."""
 
     example: History  # the first seed's
     final: NDArray[np.float64]  # the last trial's tables
@@ -35,6 +35,8 @@ class Learning:
 
 @dataclass(frozen=True)
 class Analyses:
+    """The measurements behind the three analyses."""
+
     learning: dict[str, Learning]  # by the kind of sender
     damage: dict[str, NDArray[np.float64]]  # by the confused robot; then by run and state
 
@@ -54,6 +56,7 @@ class Analyses:
 
 
 def analyse(runner: Runner) -> Analyses:
+    """Play the runs that the analyses need, and measure each."""
     learning = {sender: _learn(runner, cooling) for sender, cooling in SENDERS.items()}
     historian = Historian("greedy")
     lost = {}
@@ -76,12 +79,16 @@ def _learn(runner: Runner, cooling: int | str) -> Learning:
 
 
 def switches(history: History) -> int:
-    """How often the sender's best signal for the last state changed."""
+    """Count how often the sender's best signal for the last state changed."""
     return int(np.count_nonzero(np.diff(history[:, SENDER, LAST].argmax(axis=1))))
 
 
 def collapse(history: History) -> float:
-    """The most that the receiver's best Q-value for the last action both gained and lost again."""
+    """Measure the largest collapse of the receiver's best Q-value for the last action.
+
+    That is the height of its tallest peak: the value must both rise by so much, and fall by so much
+    afterwards.
+    """
     best = history[:, RECEIVER, :, LAST].max(axis=1)
     lowest_before = np.minimum.accumulate(best)
     lowest_after = np.minimum.accumulate(best[::-1])[::-1]
@@ -89,7 +96,7 @@ def collapse(history: History) -> float:
 
 
 def settled(history: History) -> NDArray[np.int64]:
-    """For each robot and state, the last trial after which its choice was not yet the final one.
+    """Find, for each robot and state, the last trial after which its choice was not yet final.
 
     The receiver's choice for a state is its action for the signal that the state ends up with.
     """
@@ -101,7 +108,7 @@ def settled(history: History) -> NDArray[np.int64]:
 
 
 def confused(tables: Tables, robot: int) -> Tables:
-    """The faults of Fig. 5: the robot now chooses for the first state as it does for the last."""
+    """Return the tables with a fault of Fig. 5: the robot takes the first state for the last."""
     signals = tables[SENDER].argmax(axis=1)
     tables = tables.copy()
     if robot == SENDER:
@@ -113,7 +120,7 @@ def confused(tables: Tables, robot: int) -> Tables:
 
 
 def damage(historian: Historian, seed: int, tables: Tables, robot: int) -> NDArray[np.float64]:
-    """For each state, the share of the receiver's learned Q-value that the fault costs at worst."""
+    """Measure, for each state, the largest share of the receiver's Q-value that a fault costs."""
     signals, actions = tables[SENDER].argmax(axis=1), np.arange(STATES)
     history = historian.play(seed, TRIALS_AFTER_FAULT, confused(tables, robot))
     lowest = history[:, RECEIVER, signals, actions].min(axis=0)
@@ -122,6 +129,7 @@ def damage(historian: Historian, seed: int, tables: Tables, robot: int) -> NDArr
 
 
 def claims(analyses: Analyses) -> list[Claim]:
+    """Test what the paper says in its three analyses."""
     return [*_traces(analyses), *_confusion(analyses), *_settling(analyses)]
 
 

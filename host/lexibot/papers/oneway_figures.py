@@ -22,6 +22,7 @@ def plates(
     published: NDArray[np.float64],
     analyses: Analyses,
 ) -> list[Plate]:
+    """Return the reproduction's figures, ready to be drawn."""
     return [
         Plate(
             "tables",

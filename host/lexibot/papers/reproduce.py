@@ -28,7 +28,7 @@ _PAPERS = {
 
 
 class PaperJob(NamedTuple):
-    """A request that has been checked."""
+    """A reproduction that has been checked, and is ready to play."""
 
     experiment: Experiment  # with the game's defaults
     seeds: range
@@ -37,6 +37,7 @@ class PaperJob(NamedTuple):
 
 
 def plan(game: str, runs: int | None, seed: int, jobs: int | None) -> PaperJob:
+    """Check the arguments of a reproduction, and count the runs that it will play."""
     experiment = prepare(game, {"seed": seed})
     if game not in _PAPERS:
         raise BadInput(f"there are papers for {' and '.join(_PAPERS)}, not for {game}")

@@ -9,12 +9,15 @@ from lexibot.simulator.simulation import Simulation, simulate
 
 @dataclass
 class Runner:
+    """Plays a reproduction's runs, and reports how many are done in all."""
+
     seeds: range
     jobs: int | None
     progress: Callable[[int], None]
     done: int = 0
 
     def cell(self, game: str, **settings: Any) -> Simulation:
+        """Simulate every seed with these settings."""
         simulation = simulate(
             game,
             len(self.seeds),
@@ -27,7 +30,7 @@ class Runner:
         return simulation
 
     def each_seed(self) -> Iterator[int]:
-        """For runs that the caller plays itself."""
+        """Yield the seeds, and count each as done, for runs that the caller plays itself."""
         for seed in self.seeds:
             yield seed
             self.done += 1

@@ -33,7 +33,7 @@ def repeat_command(experiment: Experiment, log: Path) -> str:
 
 
 def repeat_conditions(experiment: Experiment) -> Iterator[str]:
-    """What the command depends on, besides this release of Lexibot."""
+    """Yield a sentence for each thing that the command depends on, besides this release."""
     settings, world = experiment.settings, experiment.world
     files = [settings.rule if experiment.rule.source else None, settings.start_from]
     files += [settings.noise] if isinstance(settings.noise, str) else []

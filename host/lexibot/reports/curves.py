@@ -16,11 +16,13 @@ FEWEST_EXCHANGES, FEWEST_TRIALS = 30, 5  # behind a point of the success curve
 
 
 class Timeline(NamedTuple):
+    """A run's time axis: how many rounds it has, and whether it is drawn logarithmically."""
+
     rounds: int
     logarithmic: bool
 
     def edges(self, total: int, most: int = POINTS, *, shortest: int = 1) -> list[int]:
-        """Cuts 0 to `total` into at most `most` stretches, even on this timeline's scale."""
+        """Cut 0 to `total` into at most `most` stretches, even on this timeline's scale."""
         units = max(1, total // shortest)
         spaced = np.linspace(0, units, min(units, most) + 1)
         if self.logarithmic and units > most:
@@ -29,11 +31,15 @@ class Timeline(NamedTuple):
 
 
 class Curve(NamedTuple):
+    """A value for each stretch of a run."""
+
     rounds: Numbers  # played by the end of each stretch
     values: Numbers
 
 
 class Curves(NamedTuple):
+    """All that a run's page plots over time."""
+
     efficiency: Curve
     success: Curve  # the share of exchanges understood, or of trials that reached the goal
     length: Curve  # exchanges a round
@@ -42,7 +48,10 @@ class Curves(NamedTuple):
 
 
 def read_timeline(log: RunLog) -> Timeline:
-    """Logarithmic if the run is long, and did nearly all its learning in its first tenth."""
+    """Choose a run's time axis.
+
+    It is logarithmic if the run is long, and did nearly all its learning in its first tenth.
+    """
     rounds = count_rows(log, "rounds")
     if rounds <= LONG_RUN:
         return Timeline(rounds, logarithmic=False)
@@ -51,7 +60,7 @@ def read_timeline(log: RunLog) -> Timeline:
 
 
 def read_curves(log: RunLog, timeline: Timeline, exchange_succeeded: str) -> Curves:
-    """The curves of a run with at least one round. See `GamePage` for the last argument."""
+    """Read the curves of a run with at least one round. See `GamePage` for the last argument."""
 
     def curves(table: str, sums: str, edges: list[int]) -> list[Curve]:
         ends = np.array(edges[1:]) * (timeline.rounds / edges[-1])

@@ -46,7 +46,7 @@ STYLE: Any = {
 
 
 def styled() -> AbstractContextManager[None]:
-    """Make, embed and save figures inside this."""
+    """Return the context within which figures must be made, embedded and saved."""
     return mpl.rc_context(STYLE)
 
 
@@ -63,7 +63,7 @@ def name_ticks(axis: Axis, names: Sequence[str], most: int) -> None:
 
 
 def embedded(figure: Figure) -> str:
-    """The figure as the `src` of an image."""
+    """Render the figure as a data URL, for the `src` of an image."""
     data = io.BytesIO()
     # The browser draws the text, so a name may be in a script that matplotlib's font lacks.
     with mpl.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():

@@ -27,24 +27,24 @@ class GamePage:
         self.last = snapshots[-1]
 
     def exchange_succeeded(self) -> str:
-        """The test as SQL, if success is counted by exchanges and not by rounds."""
+        """Return the SQL test of an exchange's success; "" if whole rounds succeed or fail."""
         return ""
 
     def chance_level(self) -> float | None:
-        """The efficiency of robots that choose at random, where that is known."""
+        """Return the efficiency of robots that choose at random, where that is known."""
         return None
 
     def figures(self, timeline: Timeline, curves: Curves | None) -> Iterator[tuple[str, Figure]]:
-        """The game's own figures, by their names. A run has curves once it has played a round."""
+        """Yield the game's own figures with their names. `curves` is None before any round."""
         yield from ()
 
     def context(self) -> dict[str, Any]:
-        """What the game's own template needs."""
+        """Return the values that the game's own template needs."""
         return {}
 
 
 def page_type(game: str) -> type[GamePage]:
-    """The subclass in the module beside this one that is named after the game, if it has one."""
+    """Find a game's page: the subclass in the module `reports.GAME`, or else `GamePage`."""
     module = f"{__package__}.{game}"
     if find_spec(module):
         import_module(module)

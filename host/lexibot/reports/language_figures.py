@@ -23,7 +23,7 @@ MOST_TABLES, TABLES_ACROSS = 10, 5
 
 
 def forming(experiment: Experiment, snapshots: Sequence[Snapshot], title: str) -> Figure:
-    """Each meaning's commonest signal at each moment, the paler the fewer send it."""
+    """Draw each meaning's commonest signal at each moment, the paler the fewer robots send it."""
     senders = experiment.speakers
     columns = [dictionary(snapshot.choices[:senders]) for snapshot in snapshots]
     rows = list(zip(*columns, strict=True))
@@ -65,7 +65,7 @@ def forming(experiment: Experiment, snapshots: Sequence[Snapshot], title: str) -
 
 
 def tables(experiment: Experiment, snapshot: Snapshot, robots: Sequence[str]) -> Figure:
-    """The first robots' tables, for a paper; the page draws its own."""
+    """Draw the first robots' tables, for a paper; the page draws its own."""
     shown = snapshot.tables[:MOST_TABLES]
     across = min(TABLES_ACROSS, len(shown))
     down = -(-len(shown) // across)
@@ -87,7 +87,7 @@ def tables(experiment: Experiment, snapshot: Snapshot, robots: Sequence[str]) ->
 
 
 def hearing(counts: NDArray[np.int64]) -> Figure:
-    """What was heard for each signal that was sent. The last column counts those missed."""
+    """Draw what was heard for each signal that was sent. The last column counts those missed."""
     figure = Figure(figsize=(HALF_PAGE[0], 3.4))
     axes = figure.subplots()
     shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
@@ -106,5 +106,6 @@ def hearing(counts: NDArray[np.int64]) -> Figure:
 
 
 def label_axis(axis: Axis, names: Sequence[str], most: int = MOST_LABELS) -> None:
+    """Put names along an axis, and shorten the long ones."""
     cut = [n if len(n) <= LABEL_LENGTH else n[: LABEL_LENGTH - 1] + "…" for n in names]
     name_ticks(axis, cut, most)

@@ -21,6 +21,8 @@ from lexibot.runlog.reader import RunLog
 
 
 class LexiconPage(GamePage):
+    """Adds the team's dictionary, dialects and misunderstandings to a run's page."""
+
     template = "lexicon.html"
     success_label = "exchanges understood"
 
@@ -47,7 +49,10 @@ class LexiconPage(GamePage):
 
 
 def misunderstandings(log: RunLog, snapshot: Snapshot) -> NDArray[np.float64]:
-    """Speakers by listeners: the share of meanings that would fail. NaN where two cannot talk."""
+    """Compute, for each speaker and listener, the share of meanings that would fail.
+
+    It is NaN where the two cannot talk.
+    """
     experiment = log.experiment
     meanings, signals = experiment.shapes[0]
     readings = [column_choices(cells, signals) for cells in log.cells_after(snapshot.rounds)]
@@ -65,7 +70,7 @@ def misunderstandings(log: RunLog, snapshot: Snapshot) -> NDArray[np.float64]:
 
 
 def disagreement(log: RunLog, snapshots: Sequence[Snapshot], robots: Sequence[str]) -> Figure:
-    """Misunderstandings at the start, shortly before the signals settled, and at the end."""
+    """Draw the misunderstandings at the start, shortly before the signals settled, and last."""
     settled = next(at for at, s in enumerate(snapshots) if s.choices == snapshots[-1].choices)
     moments = sorted({0, round(0.6 * settled), len(snapshots) - 1})
     figure = Figure(figsize=(1.6 + 3 * len(moments), 3.4))

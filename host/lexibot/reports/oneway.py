@@ -20,6 +20,8 @@ from lexicore.fixed import NONE
 
 
 class OnewayPage(GamePage):
+    """Adds the way from each state to an action, and the trials' lengths, to a run's page."""
+
     template = "oneway.html"
     success_label = "trials that reached the goal"
     dictionary_title = "The signal for each state"
@@ -51,7 +53,7 @@ class OnewayPage(GamePage):
 
 
 def wiring(experiment: Experiment, snapshot: Snapshot) -> Figure:
-    """States to signals to actions, under the greedy policies."""
+    """Draw lines from states to signals to actions, as the greedy policies join them."""
     (states, signals), (_, actions) = experiment.shapes
     sent, taken = snapshot.best
     forward = steps_forward(experiment)
@@ -86,7 +88,10 @@ def wiring(experiment: Experiment, snapshot: Snapshot) -> Figure:
 
 
 def steps_forward(experiment: Experiment) -> NDArray[np.bool_] | None:
-    """States by actions: whether that brings the goal nearer. None unless the world is a table."""
+    """Mark, for each state and action, whether that move brings the goal nearer.
+
+    The result is None unless the world is a table.
+    """
     world = experiment.world
     if not isinstance(world, TableWorldSpec):
         return None

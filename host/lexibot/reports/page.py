@@ -17,7 +17,7 @@ _TEMPLATES = jinja2.Environment(
 
 
 def write_page(template: str, out: Output, **context: Any) -> None:
-    """The template extends base.html, and fills its blocks `title` and `body`."""
+    """Render a template to a file. It extends base.html, and fills `title` and `body`."""
     page = _TEMPLATES.get_template(template).render(version=lexibot.__version__, **context)
     with out.text() as file:
         file.write(page)

@@ -75,7 +75,7 @@ def _figures(page: GamePage, timeline: Timeline) -> Iterator[tuple[str, Figure]]
 
 
 def _confusions(log: RunLog) -> NDArray[np.int64]:
-    """How often each signal was heard as each, and in the last column how often it was missed."""
+    """Count how often each signal was heard as each. The last column counts those missed."""
     signals = log.experiment.shapes[0][1]
     counts = np.zeros((signals, signals + 1), np.int64)
     query = "SELECT signal, heard, count(*) FROM exchanges GROUP BY signal, heard"
@@ -85,14 +85,17 @@ def _confusions(log: RunLog) -> NDArray[np.int64]:
 
 
 def _fault_rounds(log: RunLog, rounds: int) -> list[int]:
-    """Thinned to what a figure can show. Faults after the last round count with it."""
+    """List the rounds that had faults, thinned to what a figure can show.
+
+    Faults after the last round count with it.
+    """
     query = "SELECT min(round) FROM faults WHERE kind != ? GROUP BY round * ? / ?"
     firsts = log.database.execute(query, (FaultKind.PRINT, POINTS, rounds))
     return [min(first, rounds - 1) for (first,) in firsts]
 
 
 def _standing(log: RunLog, last: Snapshot) -> dict[str, Any]:
-    """How far the run has come, and what made it."""
+    """Gather the page's facts on how far the run has come, and on what made it."""
     experiment, outcome = log.experiment, log.outcome
     settings = experiment.settings
     [(capped,)] = over_stretches(log, "rounds", "sum(ending = 'capped')", [0, last.rounds])
@@ -124,6 +127,7 @@ def _standing(log: RunLog, last: Snapshot) -> dict[str, Any]:
 
 
 def _links(log: RunLog) -> dict[str, Any]:
+    """Gather the page's facts on each robot's link and faults."""
     fault_counts = count_faults(log)
     by_robot = defaultdict(list)
     for fault in fault_counts:
@@ -143,7 +147,7 @@ def _links(log: RunLog) -> dict[str, Any]:
 def _slider(
     experiment: Experiment, snapshots: Sequence[Snapshot], robots: Sequence[str]
 ) -> dict[str, Any]:
-    """What tables.js draws: a byte an entry, robot after robot, moment after moment."""
+    """Pack the tables for tables.js: one byte per entry, by moment and then by robot."""
     tables = [pair for s in snapshots for pair in zip(s.tables, s.best, strict=True)]
     highest = max(1, *(int(table.max()) for table, _ in tables))
     entries = bytearray()

@@ -17,6 +17,8 @@ FEWEST_MOMENTS, MOST_MOMENTS = 12, 60
 
 
 class Snapshot(NamedTuple):
+    """The team at one moment of a run."""
+
     rounds: int  # played so far
     tables: list[TableArray]  # of the first robots, as many as a page can hold
     best: Choices  # the best column of each of their rows
@@ -25,7 +27,7 @@ class Snapshot(NamedTuple):
 
 
 def read_snapshots(log: RunLog, timeline: Timeline) -> list[Snapshot]:
-    """The team at some moments, from before the first round to after the last."""
+    """Read the team at some moments, from before the first round to after the last."""
     experiment = log.experiment
     shapes = experiment.shapes
     entries = max(math.prod(shape) for shape in shapes)
@@ -44,7 +46,7 @@ def read_snapshots(log: RunLog, timeline: Timeline) -> list[Snapshot]:
 
 
 def mutual_information(senders: TableArray) -> float:
-    """In bits, between an evenly drawn meaning and the signal that a random sender picks."""
+    """Compute how many bits a random sender's signal tells about an evenly drawn meaning."""
     best = senders == senders.max(axis=2, keepdims=True)
     picks = (best / best.sum(axis=2, keepdims=True)).mean(axis=0)  # a tie is broken at random
     return max(0.0, _entropy(picks.mean(axis=0)) - _entropy(picks) / len(picks))

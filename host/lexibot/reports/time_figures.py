@@ -19,6 +19,7 @@ FEW_POINTS = 30  # so many are each marked
 
 
 def learning(page: GamePage, timeline: Timeline, curves: Curves) -> Figure:
+    """Plot efficiency and success."""
     figure, axes = _over_time(page.experiment, timeline, "Efficiency and success")
     _plot(axes, curves.efficiency, color=BLUE, label="efficiency", zorder=3)
     axes.stairs(
@@ -40,6 +41,7 @@ def learning(page: GamePage, timeline: Timeline, curves: Curves) -> Figure:
 def information(
     experiment: Experiment, timeline: Timeline, snapshots: Sequence[Snapshot]
 ) -> Figure:
+    """Plot the mutual information between meanings and signals."""
     title = f"Mutual information between {experiment.meaning_noun} and signal"
     figure, axes = _over_time(experiment, timeline, title)
     curve = Curve([s.rounds for s in snapshots], [s.information for s in snapshots])
@@ -52,6 +54,7 @@ def information(
 
 
 def trial_lengths(experiment: Experiment, timeline: Timeline, curves: Curves) -> Figure:
+    """Plot the number of steps in a trial."""
     figure, axes = _over_time(experiment, timeline, "Steps in a trial")
     _plot(axes, curves.length, color=BLUE)
     _logarithmic(axes, "steps")
@@ -61,6 +64,7 @@ def trial_lengths(experiment: Experiment, timeline: Timeline, curves: Curves) ->
 def latency(
     experiment: Experiment, timeline: Timeline, curves: Curves, fault_rounds: Sequence[int]
 ) -> Figure:
+    """Plot the mean and the worst time that an exchange took, and mark the faults."""
     figure, axes = _over_time(experiment, timeline, "Time that an exchange took")
     for curve, colour, label in (
         (curves.mean_latency, BLUE, "mean"),

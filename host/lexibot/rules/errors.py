@@ -21,7 +21,10 @@ _TYPES = {"Items(int16)": 'array("h")', "Items(int32)": 'array("i")', "int64": "
 
 
 class Flaw(Exception):
-    """Raised by a check. Its place is a line, or where a name is defined, or the traceback's."""
+    """A fault that a check or a guard found in a rule.
+
+    Its place is `line`, or else where the name `about` is defined, or else in the traceback.
+    """
 
     def __init__(self, problem: str, line: int | None = None, *, about: str = "") -> None:
         super().__init__(problem)
@@ -35,13 +38,14 @@ class BadRule(BadInput):
     line: int | None = None
 
     def during(self, circumstance: str) -> "BadRule":
-        """The same error, with this remark at the end of its first line."""
+        """Add a remark to the end of the message's first line, and return the error."""
         first, *rest = str(self).split("\n")
         self.args = ("\n".join([f"{first} ({circumstance})", *rest]),)
         return self
 
 
 def bad_rule(path: str | Path, source: str, line: int | None, problem: str) -> BadRule:
+    """Make the error for a problem in a rule, with a quotation of its line."""
     lines = source.split("\n")
     if line and line <= len(lines):
         error = BadRule(f"{path}, line {line}: {problem}\n    {lines[line - 1].strip()}")
@@ -52,7 +56,7 @@ def bad_rule(path: str | Path, source: str, line: int | None, problem: str) -> B
 
 
 def blamed(path: str | Path, source: str, error: Exception) -> BadRule:
-    """An error that the rule's code or a check raised, at the last line of the rule involved."""
+    """Turn what the rule's code or a check raised into a BadRule at the last line involved."""
     assert error.__traceback__
     callers = reversed(list(traceback.walk_stack(error.__traceback__.tb_frame)))
     frames = [(f.f_code, n) for f, n in (*callers, *traceback.walk_tb(error.__traceback__))]
@@ -83,7 +87,7 @@ def _in_words(error: Exception) -> str:
 
 
 def _definition(source: str, wanted: str) -> int | None:
-    """The first line that defines this name."""
+    """Find the first line that defines this name."""
     lines = []
     for node in ast.walk(ast.parse(source)):
         match node:
@@ -98,7 +102,7 @@ def _definition(source: str, wanted: str) -> int | None:
 
 
 def uncompilable(path: str, source: str, error: Exception) -> BadRule:
-    """numba's pages about nested calls, cut down to their innermost cause and its line."""
+    """Cut numba's long error about nested calls down to its innermost cause and its line."""
     text = re.sub(r"\x1b\[\d*m", "", str(error))
     line = re.search(re.escape(filename_of(source)) + r'(?:", line | \()(\d+)', text)
     cause = next(

@@ -21,8 +21,9 @@ _paths: dict[str, str | Path] = {}  # by source
 
 
 def load_source(source: str, path: str | Path | None = None) -> type[Agent]:
-    """Run the source, once a process. `lexicore.rules.find` then knows it by its wire name.
+    """Return the source's rule, and run the source if this process has not yet done so.
 
+    `lexicore.rules.find` then knows the rule by its wire name.
     Whatever fails in the rule raises BadRule, which names the line and the last `path` given.
     """
     name = wire_name(source)

@@ -12,6 +12,7 @@ from lexibot.util.once import once
 
 @once
 def find_rule(game: str, name: str) -> RuleSpec:
+    """Find a game's rule by the name of a built-in one, or by the path of a .py file."""
     if name.lower().endswith(".py"):
         rule = user_rule(name)
         if (its_game := rule.load().GAME) != game:
@@ -26,7 +27,7 @@ def find_rule(game: str, name: str) -> RuleSpec:
 
 
 def user_rule(path: str | Path) -> RuleSpec:
-    """The rule in this file. It is checked unless the same source has passed before."""
+    """Read the rule in this file, and check it unless the same source has passed before."""
     source = read_source(path)
     if not has_passed(source):
         from lexibot.rules.check.stages import check_source

@@ -22,7 +22,10 @@ def rule_settings(game: str) -> dict[str, Declared]:
 
 
 def inherited_settings(rule: type[Agent]) -> set[str]:
-    """Those of the built-in rule that this one is, or builds on. Other parameters are its own."""
+    """Return the settings that a rule takes by being, or building on, a built-in rule.
+
+    Its other parameters are its own.
+    """
     parents = [parent for parent in built_in(rule.GAME).values() if issubclass(rule, parent)]
     names = {name for parent in parents for name in parent.PARAMETERS}
     return names & {*rule.PARAMETERS} & rule_settings(rule.GAME).keys()
@@ -54,7 +57,7 @@ def with_rule_defaults(settings: _Settings, rule: type[Agent]) -> _Settings:
 
 
 def _as_setting(field: Declared, integer: int) -> Any:
-    """The setting that gives this integer; None if there is none, as a subclass may choose."""
+    """Decode a rule's integer as a setting; None if no setting gives it, as in some subclasses."""
     assert field.coding
     try:
         value = field.check(field.coding.decode(integer))
@@ -64,7 +67,7 @@ def _as_setting(field: Declared, integer: int) -> Any:
 
 
 def configure(agent: Agent, settings: GameSettings) -> Agent:
-    """Set what the settings give. A parameter that they leave out keeps the rule's own value."""
+    """Give a robot the settings' parameters. One that they leave out keeps the rule's value."""
     agent.learning = int(settings.learning == "on")
     for name, field in rule_settings(settings.game).items():
         if field.coding and (value := getattr(settings, name)) is not None:

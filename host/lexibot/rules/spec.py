@@ -18,6 +18,8 @@ from lexicore.agent import Agent
 
 
 class RuleSpec(msgspec.Struct, frozen=True):
+    """Identifies a rule in a form that a log can keep, and `load` can turn into its class."""
+
     wire_name: str  # as a robot imports it
     version: int
     source: str | None = None  # of a user's rule
@@ -32,7 +34,7 @@ class RuleSpec(msgspec.Struct, frozen=True):
             raise ValueError(f"{self.wire_name!r} is not the name of this rule")
 
     def load(self, path: str | None = None) -> type[Agent]:
-        """The rule's class. A user's source runs only if it has passed the checks here.
+        """Return the rule's class. A user's source runs only if it has passed the checks here.
 
         `path` is the file that its failures will name.
         """
@@ -59,12 +61,13 @@ def _refuse(source: str) -> None:
 
 
 def rule_of(source: str) -> RuleSpec:
+    """Load a user's source, and return the spec of its rule."""
     return RuleSpec(wire_name(source), load_source(source).VERSION, source)
 
 
 @cache
 def built_in(game: str) -> dict[str, type[Agent]]:
-    """The game's rules by their names: a file each in the core."""
+    """Return the game's built-in rules by name. Each is one file in the core."""
     package = f"{lexicore.rules.__path__[0]}/{game}"
     names = [module.name for module in pkgutil.iter_modules([package])]
     return {spelled(name): lexicore.rules.find(f"{game}.{name}") for name in names}

@@ -8,7 +8,7 @@ MAX_JOBS = 1024
 
 
 def checked_jobs(jobs: int | None) -> int:
-    """By default, every core that this process may use."""
+    """Check a number of cores to use. None stands for every core that this process may use."""
     if jobs is None:
         return (
             len(os.sched_getaffinity(0))

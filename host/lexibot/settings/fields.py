@@ -17,7 +17,7 @@ _NUMBERS_AND_COMMAS = re.compile(r"[\d.]+(, ?[\d.]+)+")
 
 
 def plain(value: Any) -> Any:
-    """With paths as text, and numpy's numbers and arrays as Python's."""
+    """Convert paths to text, and numpy's numbers and arrays to Python's."""
     if isinstance(value, PurePath):
         return str(value)
     if isinstance(value, list | tuple):
@@ -50,7 +50,7 @@ class Declared(NamedTuple):
     coding: Coding | None  # of a setting that belongs to a rule
 
     def check(self, value: Any) -> Any:
-        """The value as its declared type, or BadInput."""
+        """Convert a value to the declared type, or raise BadInput."""
         value = self._untyped(plain(value))
         if isinstance(value, str) and isinstance(self.kinds[0], inspect.VarTupleType):
             value = [value]
@@ -63,6 +63,7 @@ class Declared(NamedTuple):
             raise BadInput(problem) from None
 
     def _untyped(self, value: Any) -> Any:
+        """Turn text from a command line into a number, where the field takes one."""
         if isinstance(value, dict):
             return {key: self._untyped(item) for key, item in value.items()}
         if isinstance(value, list):
@@ -78,6 +79,7 @@ class Declared(NamedTuple):
 
 @cache
 def declarations(struct: type[msgspec.Struct]) -> dict[str, Declared]:
+    """Return the declaration of each of a settings struct's fields, by name."""
     found = {}
     for field in msgspec.structs.fields(struct):
         kind = inspect.type_info(field.type)
@@ -117,6 +119,7 @@ def _in_words(kind: inspect.Type) -> str:
 
 
 def checked_count(name: str, value: Any, most: int) -> int:
+    """Return the value if it is a whole number from 1 to `most`, or raise BadInput."""
     value = plain(value)
     if type(value) is not int or not 1 <= value <= most:
         raise BadInput(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
@@ -124,11 +127,12 @@ def checked_count(name: str, value: Any, most: int) -> int:
 
 
 def spelled(name: str) -> str:
-    """A setting's name as the command line and experiment files spell it."""
+    """Spell a setting's name as the command line and experiment files do."""
     return name.replace("_", "-")
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> BadInput:
+    """Make the error for an unknown name, which suggests the nearest known one."""
     nearest = difflib.get_close_matches(name, list(known), 1, cutoff=0)
     return BadInput(f"{name!r} is not {what}; the nearest is {nearest[0]!r}")
 

@@ -20,7 +20,7 @@ Cooling = Annotated[int, Meta(ge=0, le=MAX_ROUNDS)] | Literal["greedy"]
 
 
 def _share_of(integer: int) -> float:
-    """The shortest decimal that gives this integer again."""
+    """Return the shortest decimal that is coded as this integer."""
     decimals = (round(integer / UNIT, digits) for digits in range(1, 7))
     return next(share for share in decimals if round(share * UNIT) == integer)
 
@@ -36,7 +36,10 @@ _COOLING = Coding(
 
 
 class GameSettings(Struct, frozen=True, kw_only=True, tag_field="game"):
-    """A setting left at None gets its value from the others, or from the rule."""
+    """The settings that every game has.
+
+    A setting left at None gets its value from the others, or from the rule.
+    """
 
     game: ClassVar[str]
 
@@ -66,7 +69,7 @@ class GameSettings(Struct, frozen=True, kw_only=True, tag_field="game"):
 
 
 class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
-    """A team agrees on a vocabulary."""
+    """The settings of `lexicon`, in which a team agrees on a vocabulary."""
 
     game: ClassVar[str] = "lexicon"
 
@@ -123,7 +126,7 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
 
 
 class Oneway(GameSettings, frozen=True, kw_only=True, tag="oneway"):
-    """A sighted sender guides a blind receiver."""
+    """The settings of `oneway`, in which a sighted sender guides a blind receiver."""
 
     game: ClassVar[str] = "oneway"
 

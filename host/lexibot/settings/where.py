@@ -38,12 +38,12 @@ class Where(Struct, frozen=True, kw_only=True):
 
     @property
     def programs(self) -> tuple[str, ...]:
-        """The program's files. One alone may be given as it is."""
+        """The program's files as a tuple, even if `program` is a single name."""
         return (self.program,) if isinstance(self.program, str) else self.program or ()
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The checked fields of `Where`, and the rest."""
+    """Split the options that were given into the checked fields of `Where`, and the rest."""
     fields = declarations(Where)
     given = {name: value for name, value in options.items() if value is not None}
     where = {name: fields[name].check(given.pop(name)) for name in fields if name in given}

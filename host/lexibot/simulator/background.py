@@ -15,7 +15,7 @@ _Result = TypeVar("_Result")
 
 
 class Pool:
-    """Up to so many threads, which take work in turn."""
+    """Runs work in turn on up to `size` daemon threads."""
 
     def __init__(self, size: int, name: str) -> None:
         self._size = size
@@ -45,7 +45,7 @@ class Pool:
 
 
 def first_finished(futures: Collection[Future[_Result]]) -> Future[_Result]:
-    """Wait for one of them."""
+    """Wait until one of the futures is done, and return it."""
     while not (finished := wait(futures, 0.1, FIRST_COMPLETED).done):
         pass  # on Windows, Ctrl-C does not end a wait
     return finished.pop()
@@ -61,4 +61,5 @@ def compile_aside(work: Callable[[], None]) -> None:
 
 
 def is_compiling() -> bool:
+    """Tell whether a compilation is under way, such as one that Ctrl-C has abandoned."""
     return any(thread.name == _COMPILER for thread in threading.enumerate())

@@ -28,11 +28,13 @@ class Keyed(Protocol):
 
 
 class Workers(Protocol):
+    """Whatever plays batches of runs: this machine's threads, or a cluster."""
+
     def count(self) -> int:
         """How many batches they can play at once, which on a cluster may change."""
 
     def submit(self, cell: Keyed, seeds: range) -> Future[Records]:
-        """Play at least the first of the seeds."""
+        """Start a batch, which plays at least the first of the seeds."""
 
 
 class Threads:
@@ -52,7 +54,7 @@ class Threads:
         return self._pool.submit(lambda: engine.play_for(LOCAL_SECONDS, seeds))
 
     def engine(self, cell: Keyed) -> Engine:
-        """The cell's engine, compiled. Those of the last few cells are kept."""
+        """Return the cell's compiled engine. Those of the last few cells are kept."""
         engine = self._engines.pop(cell.key, None) or Engine(cell.experiment, self._stop)
         self._engines[cell.key] = engine
         if len(self._engines) > ENGINES_KEPT:
@@ -66,6 +68,7 @@ class Threads:
 
 
 def threads(jobs: int) -> closing[Threads]:
+    """Return workers on this machine's cores, for use in a `with` statement."""
     return closing(Threads(jobs))
 
 

@@ -12,6 +12,8 @@ from lexibot.rules.spec import rule_of
 
 @dataclass(frozen=True)
 class CheckedRule:
+    """A rule that has passed every check."""
+
     game: str
     name: str  # on the wire, and of its file on a board
     parameters: dict[str, int]  # with their defaults

@@ -22,7 +22,10 @@ STEP_ENTRIES = 1_000_000  # of the final tables that such a call returns
 def _play(
     image: Any, first_seed: int, score: Any, scores: Any, tables: Any, generators: Any, stop: Any
 ) -> None:
-    """`score` is a view of the integers of the game's own."""
+    """Play one run for each row of `scores`, and copy out how it ended.
+
+    `score` is a view of the integers of the game's own score.
+    """
     game = unwrap(image)
     for run in range(len(scores)):
         renew(image)
@@ -55,7 +58,10 @@ class Engine:
     """One experiment, compiled. Any number of threads may play it at once."""
 
     def __init__(self, experiment: Experiment, stop: NDArray[np.uint8] | None = None) -> None:
-        """Setting `stop[0]` ends play after the round, and the records then mean nothing."""
+        """Compile the game.
+
+        Setting `stop[0]` ends play after the round, and the records then mean nothing.
+        """
         experiment.check_simulable()
         self.experiment = experiment
         self._game = experiment.build()
@@ -67,7 +73,7 @@ class Engine:
         self.play(range(0))  # compile now, before any clock or thread starts
 
     def play(self, seeds: range) -> Records:
-        """A record for each of these consecutive seeds; `solved_at` is -1 where unsolved."""
+        """Play consecutive seeds, and return a record for each. An unsolved `solved_at` is -1."""
         if not hasattr(self._local, "image"):
             self._local.image = _GameImage(self._game)
         image = self._local.image
@@ -83,7 +89,7 @@ class Engine:
         return self._records(seeds, integers, endings)
 
     def play_for(self, seconds: float, seeds: range) -> Records:
-        """The records of as many of the first seeds as take about so long, and at least one."""
+        """Play the first seeds for about this long, and return at least one record."""
         parts: list[Records] = []
         now = time.perf_counter()
         deadline = now + seconds

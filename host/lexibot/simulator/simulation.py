@@ -43,16 +43,17 @@ class Simulation:
 
     @property
     def success_rate(self) -> float:
+        """The share of the runs that were solved."""
         return float(self._statistics["success_rate"])
 
     @property
     def median_solved_at(self) -> float | None:
-        """The median of the solved runs."""
+        """The median `solved_at` of the solved runs; None if none was solved."""
         median: float | None = self._statistics["median_solved_at"]
         return median
 
     def summary(self) -> dict[str, Any]:
-        """The statistics and the settings, as `--json` prints them."""
+        """Return the statistics and the settings, as `--json` prints them."""
         settings = msgspec.to_builtins(self.experiment.settings)
         return self._statistics | {"seconds": self.seconds, "settings": settings}
 
@@ -84,7 +85,7 @@ class Job:
         self.seeds = self.experiment.seeds(runs)
 
     def play(self, progress: Callable[[int], None]) -> Simulation:
-        """Play it as a sweep of one cell."""
+        """Play the runs, as a sweep of one cell."""
         from lexibot.simulator.batches import play_all, threads  # numba is slow to import
 
         progress(0)

@@ -13,6 +13,8 @@ MOST_CHARACTERS = 24  # of a value in a label
 
 
 class Chart(NamedTuple):
+    """Some cells of a sweep, arranged as lines over the values of one axis."""
+
     fixed: Position  # what its cells have in common
     across: str
     values: list[Any]  # of that axis
@@ -20,6 +22,7 @@ class Chart(NamedTuple):
 
 
 def label(place: Position) -> str:
+    """Word a position in the grid, as in "aco, robots 5"."""
     return ", ".join(
         short(value) if axis == "rule" else f"{spelled(axis)} {short(value)}"
         for axis, value in place
@@ -27,17 +30,21 @@ def label(place: Position) -> str:
 
 
 def short(value: Any) -> str:
-    """A long one is most likely a path, so its end is kept."""
+    """Word a value for a label. A long one is most likely a path, so its end is kept."""
     text = shown(value)
     return text if len(text) <= MOST_CHARACTERS else "…" + text[1 - MOST_CHARACTERS :]
 
 
 def is_number(value: Any) -> bool:
+    """Tell whether a value is a number. True and False are not."""
     return type(value) in (int, float)
 
 
 def charts(cells: Sequence[CellSummary], axes: Sequence[str], most_lines: int) -> Iterator[Chart]:
-    """Every cell is in one chart, which has more lines than asked only if one axis makes them."""
+    """Divide the cells among charts, so that each is in exactly one.
+
+    A chart has more than `most_lines` only if a single axis makes them all.
+    """
     axes = list(axes) or ["rule"]
     while cells:
         across = max(reversed(axes), key=lambda axis: _fitness(cells, axis))
@@ -48,7 +55,7 @@ def charts(cells: Sequence[CellSummary], axes: Sequence[str], most_lines: int) -
 
 
 def _fitness(cells: Sequence[CellSummary], axis: str) -> tuple[bool, int]:
-    """Curves are best drawn over many numbers."""
+    """Rate an axis as the one to draw across: numbers are best, and then many values."""
     values = {cell.get(axis) for cell in cells} - {None}
     return len(values) > 1 and all(map(is_number, values)), len(values)
 

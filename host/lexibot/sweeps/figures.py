@@ -23,7 +23,10 @@ SUCCESS, MEDIAN = "Runs solved", "Median exchanges of the solved runs"
 
 
 def heat_maps(chart: Chart, cells: Sequence[CellSummary]) -> Figure:
-    """Shades mean the same in all the maps of these cells."""
+    """Draw a chart's success and median as heat maps.
+
+    The shades are scaled to `cells`, so that they mean the same in all of a sweep's maps.
+    """
     rows = len(chart.lines)
     figure = _figure(chart, 1.2 + 0.3 * min(rows, MOST_ROWS))
     left, right = figure.subplots(1, 2, sharey=True)
@@ -54,7 +57,10 @@ def heat_maps(chart: Chart, cells: Sequence[CellSummary]) -> Figure:
 
 
 def curves(chart: Chart) -> Figure:
-    """With 95% intervals. Of too many lines, some are chosen at even steps."""
+    """Draw a chart's success and median as curves, with 95% intervals.
+
+    If there are too many lines, some are chosen at even steps.
+    """
     figure = _figure(chart, 3.3)
     left, right = figure.subplots(1, 2, sharex=True)
     places = list(chart.lines)
@@ -118,5 +124,5 @@ def _figure(chart: Chart, height: float) -> Figure:
 
 
 def _measured(lines: Sequence[Sequence[CellSummary | None]], measure: str) -> NDArray[np.float64]:
-    """NaN where there is no cell, or it has no such value."""
+    """Gather one statistic of the cells into an array, with NaN where there is none."""
     return np.array([[cell and cell[measure] for cell in line] for line in lines], float)

@@ -23,6 +23,7 @@ MOST_CELLS = 2000
 def report_sweep(
     sweep: Sweep, out: str | Path | None = None, figures: str | Path | None = None
 ) -> Path:
+    """Draw a sweep as a page, by default in its folder."""
     page = Output(out or sweep.folder / "report.html", HTML, default=not out)
     plan, cells = sweep.plan, sweep.cells
     maps = [c for c in charts(cells, plan.axes, MOST_ROWS) if len(c.lines) > 1]

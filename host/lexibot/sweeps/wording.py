@@ -10,13 +10,17 @@ NOTHING = "–"
 
 
 def shown(value: Any) -> str:
+    """Word a setting's value."""
     if isinstance(value, bool):
         return str(value).lower()
     return NOTHING if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def cell_table(sweep: Sweep, most: int, *, means: bool = False) -> list[list[str]]:
-    """The headings, and a row for each of the first cells; with `means`, of every measure."""
+    """Return the headings, and a row of text for each of the first cells.
+
+    With `means`, there is also a column for the mean of each measure.
+    """
     axes, cells = sweep.plan.axes, sweep.cells[:most]
     measures = [
         measure

@@ -10,6 +10,7 @@ _GOLDEN = 0.381966  # of a turn: keeps each further hue far from those before
 
 
 def signal_colour(signal: int) -> str:
+    """Return a signal's colour as #rrggbb. NONE is grey."""
     if signal == NONE:
         return "#7b8594"
     if signal < len(_FIRST):

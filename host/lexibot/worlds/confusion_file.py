@@ -23,13 +23,14 @@ _WHOLE = re.compile(r"\+?(\d{1,13})([.,]00?)?")  # 1.000 might be a thousand, so
 
 
 def write_confusions(file: IO[str], confusions: Confusions) -> None:
+    """Write the counts as CSV. The cell `heard` is empty for a signal that was missed."""
     pairs = sorted(confusions)
     write_csv(file, COLUMNS, ((s, "" if h == NONE else h, confusions[s, h]) for s, h in pairs))
 
 
 @once
 def read_confusions(path: str, signals: int | None, fewest: int) -> tuple[int, list[int]]:
-    """The number of signals, and their counts as `ConfusingChannel` takes them.
+    """Read the number of signals, and their counts as `ConfusingChannel` takes them.
 
     Unless `signals` is given, there are as many as the file sends, and at least `fewest`.
     """
@@ -55,7 +56,7 @@ def read_confusions(path: str, signals: int | None, fewest: int) -> tuple[int, l
 
 
 def _rows(path: str) -> Iterator[tuple[int, int, int, int]]:
-    """Each row's line, signal, what was heard, and count."""
+    """Yield each row's line number, signal, what was heard, and count."""
     lines = read_text(path, "the file of confusions", MAX_BYTES).split("\n")
     top, delimiter, heading = _heading(path, lines)
     for line, text in enumerate(lines[top:], top + 1):
@@ -72,7 +73,7 @@ def _rows(path: str) -> Iterator[tuple[int, int, int, int]]:
 
 
 def _heading(path: str, lines: list[str]) -> tuple[int, str, list[str]]:
-    """The line that names the columns, its delimiter, and its names. A title may stand above."""
+    """Find the heading's line number, delimiter and names. A title may stand above it."""
     for line, text in enumerate(lines[:10], 1):
         for delimiter in ",;\t|":
             names = [cell.casefold() for cell in _cells(text, delimiter)]

@@ -1,4 +1,4 @@
-"""Parses a list of edges: two robots a line, or the two columns that a heading names."""
+"""Parses a list of edges: two robots per line, or the two columns that a heading names."""
 
 import csv
 import re
@@ -21,6 +21,8 @@ Edges = list[tuple[str, str]]
 
 
 class Row(NamedTuple):
+    """One line of the file, split into cells."""
+
     place: str  # the file, and the line's number
     text: str
     cells: list[str]

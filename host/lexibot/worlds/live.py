@@ -24,7 +24,8 @@ class Backend(Protocol):
     def begin(self, seed: int) -> Observation:
         """Start a trial. Any random numbers come from the seed."""
 
-    def move(self, action: int) -> Observation: ...
+    def move(self, action: int) -> Observation:
+        """Take an action, and report where it led."""
 
 
 class Playback:

@@ -44,7 +44,7 @@ def read_map(path: Path) -> TableWorldSpec:
 
 
 def _rows(path: Path) -> list[str]:
-    """Return the map's rows, with one character a cell."""
+    """Return the map's rows, with one character per cell."""
     text = textwrap.dedent(read_text(path, "the map", MAX_BYTES).upper().replace('"', ""))
     lines = enumerate(text.split("\n"), 1)
     rows = {number: row for number, line in lines if (row := line.rstrip(" \t,;"))}

@@ -56,13 +56,14 @@ def load_file(path: Path) -> Any:
 
 
 def checked_size(size: Any, what: str) -> int:
+    """Check that a robot's table can hold a world's number of states, or of actions."""
     if size not in range(2, MAX_SIZE + 1):
         raise BadInput(f"a robot's table holds 2 to {MAX_SIZE} {what}, and the world has {size!r}")
     return int(size)
 
 
 class ObjectBackend:
-    """An object with `states`, `actions`, `reset()` and `step(action)`."""
+    """Makes the moves in an object with `states`, `actions`, `reset()` and `step(action)`."""
 
     def __init__(self, world: Any) -> None:
         needed = ("states", "actions", "reset", "step")

@@ -8,7 +8,7 @@ from lexicore.games.world import TableWorld
 
 
 class TableWorldSpec(msgspec.Struct, frozen=True, tag="table"):
-    """A world as the log keeps it: see `TableWorld`."""
+    """A `TableWorld` as the log keeps it."""
 
     actions: int
     moves: list[int]
@@ -18,7 +18,7 @@ class TableWorldSpec(msgspec.Struct, frozen=True, tag="table"):
 
     @classmethod
     def of(cls, world: TableWorld) -> "TableWorldSpec":
-        """A built-in world has one right action a state, and any tie counts as wrong."""
+        """Describe a built-in world. Each state has one right action, so any tie is wrong."""
         moves, rewards, starts = map(list, (world.moves, world.rewards, world.starts))
         return cls(world.actions, moves, rewards, starts, ties=False)
 
@@ -31,6 +31,7 @@ class TableWorldSpec(msgspec.Struct, frozen=True, tag="table"):
         return kind(self.actions, self.moves, self.rewards, self.starts)
 
     def check_solvable(self, name: str) -> None:
+        """Refuse a world with a start from which no goal can be reached."""
         distances = self.build().distances
         if not all(distances[start] for start in self.starts):
             raise BadInput(f"in {name}, there is a start from which no way leads to a goal")

@@ -27,7 +27,7 @@ def mark_greedy(sender: "Learner", receiver: "Learner", state: int, marks: "arra
 
 
 class BranchingWorld(TableWorld):
-    """A tie is right if every way of breaking it is."""
+    """A table world in which a tie counts as right if every way of breaking it is."""
 
     def __init__(
         self, actions: int, moves: "list[int]", rewards: "list[int]", starts: "list[int]"

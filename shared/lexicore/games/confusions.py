@@ -15,7 +15,7 @@ class ConfusingChannel(Channel):
     UNSAVED = VARYING
 
     def __init__(self, signals: int, counts: "list[int]", pointing: int) -> None:
-        """`counts` has a row for each signal: how often it was missed, then heard as each."""
+        """Take a row of `counts` per signal: how often it was missed, then heard as each."""
         super().__init__(signals, 1, pointing)
         self.bounds = array("i")  # the same as running shares of _DRAWS
         for start in range(0, len(counts), 1 + signals):

@@ -45,7 +45,7 @@ class Examiner:
         return count
 
     def along_links(self, schedule: "Schedule") -> int:
-        """The sum of `between` over the pairs that can talk, in both directions."""
+        """Sum `between` over the pairs that can talk, in both directions."""
         if schedule.complete:
             return self.among_all()
         count = 0
@@ -55,7 +55,7 @@ class Examiner:
         return count
 
     def among_all(self) -> int:
-        """The sum of `between` over all pairs, in a time that grows only with the team."""
+        """Sum `between` over all pairs, in a time that grows only linearly with the team."""
         for i in range(len(self.readers)):
             self.readers[i] = 0
         for place in range(self.robots):

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class LexiconScore(Score):
+    """The score of `lexicon`, with the integers behind its own measures."""
+
     def __init__(self) -> None:
         super().__init__()
         self.agreed_at = NONE
@@ -26,6 +28,8 @@ class LexiconScore(Score):
 
 
 class LexiconGame(Game):
+    """A team plays rounds of acts until it has agreed, or reaches the cap."""
+
     score: LexiconScore
 
     VARYING = Game.VARYING + ("team", "committed_signals", "first_language")
@@ -70,7 +74,7 @@ class LexiconGame(Game):
             self.commit()
 
     def commit(self) -> None:
-        """Against an earlier run's language, the committed robots hold another."""
+        """Give the committed robots one random lexicon, unlike that of any earlier run."""
         last = self.team[len(self.team) - 1]
         established = last.signal_for(0) if len(self.earlier_tables) else NONE
         self.schedule.generator.permute(self.committed_signals)
@@ -172,7 +176,7 @@ class LexiconGame(Game):
         return True
 
     def chances(self) -> int:
-        """The (speaker, listener, meaning) triples among robots that can talk."""
+        """Count the (speaker, listener, meaning) triples among robots that can talk."""
         return 2 * len(self.schedule.firsts) * self.team[0].meanings
 
     def right(self) -> int:

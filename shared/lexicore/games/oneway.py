@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class OnewayScore(Score):
+    """The score of `oneway`, with the integers behind its own measures."""
+
     def __init__(self) -> None:
         super().__init__()
         self.goals = 0
@@ -22,7 +24,7 @@ class OnewayScore(Score):
 
 
 class OnewayGame(Game):
-    """A round of this game is one trial."""
+    """A sender and a receiver play a fixed number of trials. Each trial is one round."""
 
     score: OnewayScore
 

@@ -32,6 +32,8 @@ class Playable(Protocol):
 
 
 class Talker(Protocol):
+    """A robot in an act of `lexicon`."""
+
     meanings: int
     meaning: int
 
@@ -52,12 +54,16 @@ class Medium(Protocol):
 
 
 class Stepper(Protocol):
+    """A robot in a trial of `oneway`."""
+
     def step(self, seen: int, reward: int) -> int: ...
     def finish(self, reward: int) -> None: ...
     def give_up(self) -> None: ...
 
 
 class World(Protocol):
+    """Where the receiver of `oneway` moves."""
+
     states: int
     actions: int
     generator: Generator  # seeded by the game
@@ -70,22 +76,28 @@ class World(Protocol):
         """Return the next state, or one of `endings` if the trial has ended."""
 
     def solved_by(self, sender: Learner, receiver: Learner) -> bool:
-        """Asked once after every trial."""
+        """Tell whether the greedy policies solve the world. It is asked once after each trial."""
 
     def chances(self) -> int:
-        """Efficiency is `right` out of these."""
+        """Return the count of which efficiency is the share that is `right`."""
 
     def right(self, sender: Learner, receiver: Learner) -> int: ...
 
 
 class ActLog(Protocol):
+    """Is told of each exchange in an act."""
+
     def exchange(self, meaning: int, signal: int, heard: int, guess: int) -> None: ...
 
 
 class TrialLog(Protocol):
+    """Is told of each exchange in a trial."""
+
     def exchange(self, state: int, signal: int, heard: int, action: int, reward: int) -> None: ...
 
 
 class Ask(Protocol):
+    """The way to a robot that is elsewhere."""
+
     def __call__(self, kind: int, payload: bytes = b"", /) -> bytes:
         """Send one request; return the payload of its reply."""

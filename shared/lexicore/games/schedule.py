@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def round_robin(robots: int) -> "Iterator[Wave]":
-    """Every pair once, in waves: the circle method."""
+    """Yield every pair once, in waves, by the circle method."""
     circle = robots - 1 + robots % 2
     for pivot in range(circle):
         wave = [((pivot + i) % circle, (pivot - i) % circle) for i in range(1, circle // 2 + 1)]

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class TableWorld:
-    """`moves` and `rewards` hold, state by state, where each action leads and what it pays."""
+    """A world whose `moves` and `rewards` list, state by state, what each action does."""
 
     FIXED = ("states", "actions")
     VARYING = ("starts",)
@@ -63,14 +63,14 @@ class TableWorld:
         return True
 
     def chances(self) -> int:
-        """The states from which the goal can be reached."""
+        """Count the states from which the goal can be reached."""
         count = 0
         for state in range(self.states):
             count += self.distances[state] > 0
         return count
 
     def right(self, sender: "Learner", receiver: "Learner") -> int:
-        """In how many of them the greedy policies take a step towards it."""
+        """Count the states in which the greedy policies take a step towards the goal."""
         count = 0
         for state in range(self.states):
             count += self.nearer(self.guided(sender, receiver, state), state)
@@ -97,13 +97,13 @@ def _distances(actions: int, moves: "list[int]") -> "list[int]":
 
 
 def chain(states: int) -> TableWorld:
-    """In state i only action i moves on, and leaving the last state pays 1."""
+    """Build a chain: in state i only action i moves on, and leaving the last state pays 1."""
     moves = [state + (action == state) for state in range(states) for action in range(states)]
     moves[-1] = GOAL
     return TableWorld(states, moves, [ONE * (move == GOAL) for move in moves], [0])
 
 
 def lewis(states: int) -> TableWorld:
-    """Lewis's signalling game: one step from a random state, and its own action pays 1."""
+    """Build Lewis's signalling game: one step from a random state, whose own action pays 1."""
     moves = [GOAL if at // states == at % states else LOST for at in range(states * states)]
     return TableWorld(states, moves, [ONE * (move == GOAL) for move in moves], list(range(states)))

@@ -1,1 +1,1 @@
-"""One module a command. `lexibot --help` imports them all, so they import little."""
+"""One module per command. `lexibot --help` imports them all, so they import little."""

@@ -99,7 +99,7 @@ def _check_method(cls: type, name: str, inherited: Any, used: set[str]) -> None:
 def _misuses(
     function: ast.FunctionDef, constants: dict[str, Any], members: dict[str, Any]
 ) -> Iterator[tuple[ast.expr, str]]:
-    """Uses of the file's constants, and of its classes' members, that allocate or share state."""
+    """Find uses of the file's constants and classes' members that allocate or share state."""
     nodes = [node for statement in function.body for node in running(statement)]
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     for node in nodes:

@@ -34,7 +34,7 @@ AnyGame = LexiconGame | OnewayGame
 
 
 def rehearse(rule: type[Agent]) -> None:
-    """Raises a Flaw, or the BadRule of a guard."""
+    """Play the rule at each of the `SIZES`. A fault raises a Flaw, or the BadRule of a guard."""
     for rows, signals, exchanges in SIZES:
         try:
             _check_building(rule(rows, signals), rule(rows, signals))
@@ -74,7 +74,7 @@ def _play(game: AnyGame, exchanges: int, harsh: bool) -> None:
 
 
 def _lexicon(rule: Any, meanings: int, signals: int, harsh: bool) -> AnyGame:
-    """If harsh: with noise, pointing and a committed robot."""
+    """Set up a game of three robots; a harsh one has noise, pointing and a committed robot."""
     team = [rule(meanings, signals) for _ in range(3)]
     for player in team:
         player.pointing = int(harsh)
@@ -87,7 +87,10 @@ def _lexicon(rule: Any, meanings: int, signals: int, harsh: bool) -> AnyGame:
 
 
 def _oneway(rule: Any, states: int, signals: int, harsh: bool) -> AnyGame:
-    """If harsh: with noise, and three actions that pay the extremes and may end the trial."""
+    """Set up a game in a chain, or a harsh one.
+
+    That has noise, and three actions that pay the extremes and may end the trial.
+    """
     world = chain(states)
     if harsh:
         moves = [move for state in range(states) for move in (GOAL, LOST, (state + 1) % states)]

@@ -15,7 +15,7 @@ from lexibot.util import cross_compiler
 
 
 def check_source(source: str, path: str | Path) -> None:
-    """All checks but the compiler's, which the simulator makes when it first needs the rule."""
+    """Run every check but the compiler's, which the simulator makes when it needs the rule."""
     try:
         tree = ast.parse(source)
         check_text(tree)

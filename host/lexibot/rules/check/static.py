@@ -47,7 +47,7 @@ _MAKES: dict[type[ast.AST], str] = {
 
 
 def check_text(tree: ast.Module) -> None:
-    """Raise the first flaw in the file."""
+    """Raise the first flaw that the file's text shows."""
     nodes = list(running(tree))
     own = {name for node in nodes if (name := _defined(node))}
     foreign = set(vars(builtins)) - own
@@ -83,6 +83,7 @@ def _defined(node: ast.AST) -> str | None:
 
 
 def _anywhere(node: ast.AST, foreign: set[str]) -> str | None:
+    """Say what is wrong with a node wherever it stands; None if nothing is."""
     match node:
         case ast.Constant(float()) | ast.BinOp(op=ast.Div()) | ast.AugAssign(op=ast.Div()):
             return _FLOAT
@@ -125,7 +126,7 @@ def _importing(module: str) -> str | None:
 
 
 def _misplaced(tree: ast.Module) -> Iterator[tuple[ast.AST, str]]:
-    """Functions and classes that the guards would not find."""
+    """Find the functions and classes that stand where the guards would miss them."""
     problem = "hides a function or a class from the checks; define it at the top, with def or class"
     for statement in statements(tree):
         if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Lambda):
@@ -147,6 +148,7 @@ def _large_numbers(nodes: list[ast.AST]) -> Iterator[tuple[ast.AST, str]]:
 def _while_learning(
     function: ast.FunctionDef, foreign: set[str], own: set[str]
 ) -> Iterator[tuple[ast.AST, str | None]]:
+    """Find what a function may not do while the robot learns, which is chiefly to allocate."""
     free: set[ast.AST] = set()  # forms that MicroPython's compiler turns into no object
     if function.args.vararg or function.args.kwarg:
         yield function, _allocates("a tuple of arguments")

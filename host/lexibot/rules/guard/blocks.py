@@ -56,6 +56,8 @@ def _copy(source: Any, target: Any, offset: int) -> None:
 
 
 class Generator(generator.Generator):
+    """The core's generator, with checked arguments."""
+
     __setattr__ = set_attribute
 
     def core_arrays(self) -> CoreArrays:
@@ -79,6 +81,8 @@ class Generator(generator.Generator):
 
 
 class Table(table.Table):
+    """The core's table, with checked arguments."""
+
     __setattr__ = set_attribute
 
     def __init__(self, rows: int, columns: int) -> None:
@@ -106,6 +110,8 @@ class Table(table.Table):
 
 
 class Boltzmann(boltzmann.Boltzmann):
+    """The core's Boltzmann choice, with checked arguments."""
+
     __setattr__ = set_attribute
     SCRATCH = ("sums",)
 
@@ -127,6 +133,8 @@ class Boltzmann(boltzmann.Boltzmann):
 
 
 class Urns(urns.Urns):
+    """The core's urns, with checked arguments."""
+
     __setattr__ = set_attribute
 
     def core_arrays(self) -> CoreArrays:

@@ -17,6 +17,8 @@ class AnswerRange(NamedTuple):
 
 
 class Contract(NamedTuple):
+    """What one game asks of a rule: its base class, the hooks that choose, and its table."""
+
     base: type[Agent]
     choices: dict[str, AnswerRange]
     shape: tuple[str, str]  # the attributes that count the table's rows and columns
@@ -45,6 +47,6 @@ CONTRACTS = {
 
 
 def choices_of(cls: type) -> dict[str, AnswerRange]:
-    """The hooks that choose; none, if the class plays no game."""
+    """Return the hooks that choose, by name; there are none if the class plays no game."""
     game = getattr(cls, "GAME", "")
     return CONTRACTS[game].choices if game in CONTRACTS else {}

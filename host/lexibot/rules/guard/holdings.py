@@ -19,12 +19,12 @@ _sealed: dict[int, Bounds] = {}  # by id, since arrays have no attributes and no
 
 
 def is_part(value: object) -> bool:
-    """Whether a robot can hold this object, as it holds its table."""
+    """Tell whether a robot can hold this object, as it holds its table."""
     return hasattr(value, "__dict__") and not (isinstance(value, type) or isroutine(value))
 
 
 def holdings(owner: object) -> Iterator[tuple[Any, str, Any]]:
-    """Each attribute of the object and of its parts, as its owner, name and value."""
+    """Yield the owner, name and value of each attribute of the object and of its parts."""
     for name, value in vars(owner).items():
         yield owner, name, value
         if is_part(value):
@@ -32,7 +32,7 @@ def holdings(owner: object) -> Iterator[tuple[Any, str, Any]]:
 
 
 def snapshot(owner: object) -> dict[str, Any]:
-    """A copy of the object's state, without what its class declares as SCRATCH."""
+    """Copy the object's state, without what its class declares as SCRATCH."""
     return {
         name: snapshot(value) if is_part(value) else value if isinstance(value, int) else value[:]
         for name, value in vars(owner).items()
@@ -41,19 +41,19 @@ def snapshot(owner: object) -> dict[str, Any]:
 
 
 def changed(before: dict[str, Any], after: dict[str, Any]) -> str | None:
-    """The first attribute in which two snapshots differ."""
+    """Name the first attribute in which two snapshots differ."""
     return next((name for name in before if before[name] != after[name]), None)
 
 
 def bounds_of(items: Any) -> Bounds:
-    """The lowest and the highest value that a rule may store in this array."""
+    """Return the lowest and the highest value that a rule may store in this array."""
     return _sealed.get(id(items)) or _BY_TYPECODE.get(
         getattr(items, "typecode", ""), (SMALLEST, LARGEST)
     )
 
 
 def seal(held: object, bounds: Bounds) -> None:
-    """Limit the values of an array; of an object, let only the integers change."""
+    """Limit the values that an array may hold, or let only an object's integers change."""
     if id(held) not in _sealed:
         weakref.finalize(held, _sealed.pop, id(held))
     _sealed[id(held)] = bounds
@@ -81,7 +81,7 @@ def seal_robot(robot: object) -> None:
 
 
 def _bounds(owner: Any, name: str, items: "array[int]") -> Bounds:
-    """The core's own arrays must be as the core made them: see `blocks`."""
+    """Return what may be stored in an array, and check that the core's own are as it made them."""
     declared = owner.core_arrays() if hasattr(owner, "core_arrays") else {}
     made = items.typecode, len(items), _BY_TYPECODE[items.typecode]
     typecode, length, (lowest, highest) = declared.get(name, made)
@@ -93,7 +93,10 @@ def _bounds(owner: Any, name: str, items: "array[int]") -> Bounds:
 
 
 def set_attribute(owner: object, name: str, value: object) -> None:
-    """The `__setattr__` of guarded classes. numba refuses the same stores as it compiles."""
+    """Store an attribute, unless sealing forbids it: the `__setattr__` of guarded classes.
+
+    numba refuses the same stores as it compiles.
+    """
     if id(owner) in _sealed:
         if name not in vars(owner):
             raise Flaw(f"{OUTSIDE}; give self.{name} its first value there")

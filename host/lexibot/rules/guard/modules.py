@@ -32,7 +32,10 @@ _OF_THE_CORE = "guarded."  # begins the names of the core's rewritten modules
 
 
 def run_guarded(source: str, filename: str, module: ModuleType, real: object = None) -> None:
-    """Fill the module. Each class also inherits from its namesake in `real`."""
+    """Rewrite the source with guards, and run it to fill the module.
+
+    Each class also inherits from its namesake in `real`, if that is given.
+    """
     names = vars(module)
     names["__builtins__"] = {**vars(builtins), "__import__": _import}
     written, tree = ast.parse(source), ast.parse(source)
@@ -77,7 +80,7 @@ def core_ancestor(cls: type) -> type:
 
 
 def _drop_annotations(tree: ast.Module) -> None:
-    """A board never evaluates them."""
+    """Remove the type annotations, since a board never evaluates them."""
     for node in ast.walk(tree):
         if isinstance(node, ast.arg):
             node.annotation = None
@@ -102,7 +105,7 @@ def _import(name: str, _globals: Any, _locals: Any, wanted: Sequence[str] | None
 
 @cache
 def _guarded(name: str) -> ModuleType:
-    """The core's module as a rule sees it: with no function that would get past the guards."""
+    """Return a core module as a rule sees it: with no function that would get past the guards."""
     real = importlib.import_module(name)
     if name == "array":
         return real

@@ -35,7 +35,7 @@ def refusal(function: _Refusal) -> _Refusal:
 
 
 def number(value: Any) -> int:
-    """An integer as it is, and a boolean as 0 or 1."""
+    """Return an integer as it is, and a boolean as 0 or 1. Refuse anything else."""
     if isinstance(value, int):
         return +value
     kind = "None" if value is None else f"a {type(value).__name__}"
@@ -43,12 +43,12 @@ def number(value: Any) -> int:
 
 
 def widened(value: Any) -> Any:
-    """Any value as it is; compiled, a boolean becomes an integer."""
+    """Return the value. In compiled code, a boolean becomes an integer."""
     return value
 
 
 def assigned(value: Any) -> Any:
-    """The value of a variable that holds None until it is first assigned."""
+    """Return a variable's value, and refuse the None that it holds until it is first assigned."""
     if value is None:
         raise Flaw("reads a variable that has no value yet")
     return value
@@ -61,7 +61,7 @@ def holds(items: Any, value: int) -> bool:
 
 
 def state_of(robot: object) -> Any:
-    """A value that differs once the robot has changed."""
+    """Return a value that differs once the robot has changed."""
     return snapshot(robot)
 
 
@@ -126,12 +126,14 @@ def _changes_the_robot(before: Any, after: Any) -> None:
 
 
 def fit(value: int) -> int:
+    """Return the value, if it fits in 31 bits."""
     if (value < SMALLEST) | (value > LARGEST):
         _overflows(value)
     return value
 
 
 def shifted_left(value: int, count: int) -> int:
+    """Compute `value << count`, if it fits in 31 bits."""
     if count < 0:
         _shifts_backwards(count)
     if count > 31 and value != 0:
@@ -140,12 +142,14 @@ def shifted_left(value: int, count: int) -> int:
 
 
 def shifted_right(value: int, count: int) -> int:
+    """Compute `value >> count` alike on every runtime, however large the count."""
     if count < 0:
         _shifts_backwards(count)
     return value >> (count if count < 31 else 31)
 
 
 def power(base: int, exponent: int) -> int:
+    """Compute `base ** exponent`, if it is an integer that fits in 31 bits."""
     if exponent < 0:
         _takes_a_root(exponent)
     result = 1
@@ -156,12 +160,14 @@ def power(base: int, exponent: int) -> int:
 
 
 def load(items: Any, index: int) -> Any:
+    """Read an item, if its index is in range. A negative index is not."""
     if (index < 0) | (index >= len(items)):
         _misses(index, len(items))
     return items[index]
 
 
 def store(items: Any, index: int, value: int) -> None:
+    """Write an item, if its index is in range and the array may hold the value."""
     if (index < 0) | (index >= len(items)):
         _misses(index, len(items))
     if not holds(items, value):
@@ -170,6 +176,7 @@ def store(items: Any, index: int, value: int) -> None:
 
 
 def chosen(choice: int, lowest: int, count: int) -> int:
+    """Return a hook's answer, if it is in range."""
     if (choice < lowest) | (choice >= count):
         _chooses_badly(choice, lowest, count)
     return choice
@@ -183,7 +190,10 @@ def turned(turns: int) -> int:
 
 
 def unchanged(robot: object, before: Any) -> None:
-    """Only the host scores, so a hook that changed the robot would part it from its twin."""
+    """Refuse a scoring hook that has changed the robot.
+
+    Only the host scores, so such a hook would part the robot from its twin.
+    """
     after = state_of(robot)
     if after != before:
         _changes_the_robot(before, after)
@@ -193,7 +203,7 @@ def unchanged(robot: object, before: Any) -> None:
 
 
 def built(value: Any) -> Any:
-    """Any value but a float or a large integer."""
+    """Return the value, unless it is a float or too large an integer."""
     if isinstance(value, float):
         raise Flaw(f"uses a float, {value:g}; use integers")
     if isinstance(value, int):
@@ -202,12 +212,14 @@ def built(value: Any) -> Any:
 
 
 def multiplied(value: Any) -> Any:
+    """Return a product as `built` does, unless it is a repeated array."""
     if isinstance(value, array):
         raise Flaw('repeats an array, which a board cannot; write array("h", [0] * n)')
     return built(value)
 
 
 def stepped(items: Any) -> Any:
+    """Return what is to be sliced with a step, if a board can do that."""
     if not isinstance(items, list | range):
         raise Flaw("slices with a step, which a board can do only to a list")
     return items

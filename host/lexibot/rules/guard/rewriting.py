@@ -41,6 +41,8 @@ def _at(line: int, node: Any) -> Any:
 
 
 class _Rewriter(ast.NodeTransformer):
+    """What both rewriters share: calls of the operations, and line numbers for new code."""
+
     def __init__(self, names: dict[str, Any]) -> None:
         self._names = names  # the module's globals so far
 
@@ -117,7 +119,10 @@ class LearningRewriter(_Rewriter):
         self._watched = False
 
     def rewrite(self, choice: AnswerRange | None, tree: ast.Module) -> None:
-        """`tree` is the whole file as it was written; `choice` is given if the function chooses."""
+        """Rewrite the function in place.
+
+        `tree` is the whole file as it was written; `choice` is given if the function chooses.
+        """
         function = self._function
         self._choice = choice
         self._watched = bool(choice and choice.scoring and _may_write(tree, function.name))
@@ -145,7 +150,7 @@ class LearningRewriter(_Rewriter):
     # Expressions
 
     def _number(self, node: ast.expr) -> ast.expr:
-        """The node, rewritten, as an integer."""
+        """Rewrite an expression so that it must give an integer."""
         result: ast.expr = self.visit(node)
         literal = isinstance(result, ast.Constant) and type(result.value) is int
         if literal or isinstance(node, ast.BinOp):
@@ -210,7 +215,10 @@ class LearningRewriter(_Rewriter):
         return result if plain else self._call(operations.widened, result)
 
     def _resolve(self, call: ast.Call) -> None:
-        """numba knows neither `super().spoke` nor `Parent.spoke`, so a global gets the method."""
+        """Rewrite the function that a call names.
+
+        numba knows neither `super().spoke` nor `Parent.spoke`, so a global gets such a method.
+        """
         match call.func:
             case ast.Attribute(ast.Call(ast.Name("super")), name):
                 owner = self._parent
@@ -236,7 +244,7 @@ class LearningRewriter(_Rewriter):
     # Statements
 
     def _kept(self, value: ast.expr, before: list[ast.stmt]) -> ast.Name:
-        """Evaluate it now, into a new variable."""
+        """Evaluate the value into a new variable, by a statement added to `before`."""
         name = f".kept{next(self._temporaries)}"
         before.append(_set(name, value))
         return _read(name)

@@ -9,7 +9,7 @@ AGENT_METHODS = {name for contract in CONTRACTS.values() for name in dir(contrac
 
 
 def running(node: ast.AST) -> Iterator[ast.AST]:
-    """Like `ast.walk`, without what a board skips: annotations, and `if TYPE_CHECKING`."""
+    """Walk the tree, without what a board skips: annotations, and `if TYPE_CHECKING`."""
     yield node
     for_types = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
     for field, value in ast.iter_fields(node):
@@ -36,12 +36,12 @@ def variables(node: ast.AST) -> set[str]:
 
 
 def statements(tree: ast.Module) -> list[ast.stmt]:
-    """Those at the top of the file, with each class replaced by its own."""
+    """List the file's top-level statements, with each class replaced by those in its body."""
     return [s for top in tree.body for s in (top.body if isinstance(top, ast.ClassDef) else [top])]
 
 
 def reached(tree: ast.Module, names: set[str]) -> list[ast.FunctionDef]:
-    """The functions and methods with these names, and all that they may call, but `__init__`."""
+    """Find the functions with these names, and all that they may call, except `__init__`."""
     found = [
         s
         for s in statements(tree)
@@ -52,7 +52,7 @@ def reached(tree: ast.Module, names: set[str]) -> list[ast.FunctionDef]:
 
 
 def learning_functions(tree: ast.Module) -> list[ast.FunctionDef]:
-    """All functions and methods but those that serve only to build the robot."""
+    """Find all the functions and methods, except those that serve only to build the robot."""
     names, builders = set(), []
     for statement in statements(tree):
         match statement:

@@ -51,7 +51,7 @@ _SPLICED = (deliver,)
 
 
 class Instance(types.Type):
-    """An object of the core. Each layout has a subclass, to which its methods are attached."""
+    """numba's type for an object of the core. Each layout has a subclass with its methods."""
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
@@ -59,7 +59,7 @@ class Instance(types.Type):
 
 
 class Items(types.Type):
-    """An array of integers, or a list of objects."""
+    """numba's type for an array of integers, or a list of objects."""
 
     def __init__(self, item: str | Layout) -> None:
         self.item = (
@@ -92,6 +92,7 @@ def _options(function: Callable[..., Any]) -> dict[str, Any]:
 
 @cache
 def instance_type(layout: Layout) -> Instance:
+    """Return numba's type for a layout, with the class's methods attached."""
     kind = type(layout.cls.__name__, (Instance,), {})
     register_model(kind)(models.OpaqueModel)
     for name, method in inspect.getmembers(layout.cls, inspect.isfunction):
@@ -279,7 +280,7 @@ def _holds(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
 
 
 def _state_of(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
-    """A hash of the object's memory, which a change of any one word changes."""
+    """Generate a hash of the object's memory, which a change of any one word changes."""
     total = cgutils.alloca_once_value(builder, _INTEGER(0))
     with cgutils.for_range(builder, _INTEGER(call.args[0].layout.size // WORD)) as loop:
         word = builder.load(_at(builder, values[0], loop.index, _INTEGER))
@@ -293,14 +294,14 @@ implement(operations.state_of, lambda robot: types.int64, _state_of)
 
 
 def handle(layout: Layout, memory: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
-    """An image's memory as an argument whose numba type names the layout."""
+    """Wrap an image's memory as an argument whose numba type names the layout."""
     _LAYOUTS[signature(layout)] = layout
     return memory.view([(signature(layout), np.uint8)])
 
 
 @intrinsic
 def unwrap(typing_context: Any, argument: Any) -> Any:
-    """In compiled code: the object behind a `handle`."""
+    """Return the object behind a `handle`. Only compiled code can call this."""
     (name,) = argument.dtype.fields
     instance = instance_type(_LAYOUTS[name])
     typing_context.refresh()
@@ -336,7 +337,10 @@ def renew(typing_context: Any, argument: Any) -> Any:
 
 @overload(missed, inline="always", jit_options=_options(missed), strict=False)
 def _missed(medium: Instance, heard: Any) -> Callable[[Any, int], bool]:
-    """Even a test that never holds can halve the speed of an act."""
+    """Compile `missed` as False for a plain channel, which misses nothing.
+
+    Even a test that never holds can halve the speed of an act.
+    """
     return (lambda medium, heard: False) if medium.layout.cls is Channel else missed
 
 

@@ -21,6 +21,7 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 def folder() -> Path:
+    """Return the folder that holds the machine code."""
     return Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("lexibot"), "machine-code")
 
 

@@ -44,7 +44,7 @@ class _Compiled:
 
 @cache
 def compiled(function: Callable[..., None], layout: Layout) -> Callable[..., None]:
-    """The function for objects of this layout. It releases the GIL, and may not allocate."""
+    """Compile the function for objects of this layout. It frees the GIL, and may not allocate."""
     if numba.config.DISABLE_JIT:
         raise BadInput("the simulator must compile, which NUMBA_DISABLE_JIT forbids; unset it")
     return _Compiled(function, layout)

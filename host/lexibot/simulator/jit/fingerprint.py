@@ -41,7 +41,7 @@ _TOOLS = (
 
 
 def fingerprint(function: Callable[..., Any], layout: Layout) -> str:
-    """A hash of the compiler, the function, the layout's methods and all that they name.
+    """Hash the compiler, the function, the layout's methods and all that they name.
 
     The code is read from memory, as numba reads it: its files may have changed since the import.
     """

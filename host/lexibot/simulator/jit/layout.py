@@ -18,6 +18,8 @@ WORD = 8  # an integer attribute; a run's count of exchanges outgrows 32 bits
 
 @dataclass(frozen=True)
 class Field:
+    """One attribute of an object, and its place in memory."""
+
     name: str
     offset: int
     # None for an integer; an array's type code; or the layout of an object, or of a list's items
@@ -32,7 +34,7 @@ VARYING = -1
 
 @dataclass(frozen=True)
 class Layout:
-    """Objects with equal layouts can run the same machine code."""
+    """Where an object's attributes lie in memory. Equal layouts run the same machine code."""
 
     cls: type
     constants: tuple[tuple[str, int], ...]
@@ -49,6 +51,7 @@ class Layout:
 
 
 def layout_of(owner: object) -> Layout:
+    """Work out an object's layout. Its FIXED attributes become constants, and take no room."""
     fixed = getattr(owner, "FIXED", ())
     fields = []
     size = 0
@@ -81,7 +84,7 @@ def _aligned(size: int) -> int:
 
 @cache
 def signature(layout: Layout) -> str:
-    """Names the layout across processes. A user's rule has its hash in its module's name."""
+    """Name the layout alike in every process. A user's rule has its hash in its module's name."""
     fields = [
         replace(field, item=signature(field.item)) if isinstance(field.item, Layout) else field
         for field in layout.fields

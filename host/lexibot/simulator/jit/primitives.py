@@ -18,14 +18,17 @@ Generate = Callable[[Any, ir.IRBuilder, Any, Any], Any]
 
 
 def implement(function: Callable[..., Any], typer: Callable[..., Any], generate: Generate) -> None:
-    """`typer` gives the result's type for those of the arguments, or None if they do not suit."""
+    """Give numba a function's typing and code, in place of its Python.
+
+    `typer` gives the result's type for those of the arguments, or None if they do not suit.
+    """
     IMPLEMENTED.add(function)
     type_callable(function)(lambda context: typer)
     lower_builtin(function, VarArg(types.Any))(generate)
 
 
 def _converted(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
-    """A value that may be None raises TypeError if it is, as numba converts it."""
+    """Convert the argument to the result's type. numba raises TypeError if it is None."""
     return context.cast(builder, values[0], call.args[0], call.return_type)
 
 
