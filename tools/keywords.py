@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct, inspect
 
 from lexibot.settings import keywords
-from lexibot.settings.fields import Declared, declarations
+from lexibot.settings.declarations import Declared, declarations
 from lexibot.settings.games import GAMES
 from lexibot.settings.where import Where
 

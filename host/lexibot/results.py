@@ -14,7 +14,7 @@ from lexibot.measures.outcome import Outcome
 from lexibot.runlog.export import TABLE_COLUMNS
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import Fault, FaultKind
-from lexibot.settings.fields import unknown
+from lexibot.settings.declarations import unknown
 from lexibot.settings.games import GameSettings
 from lexibot.sweeps.results import Sweep, open_sweep
 from lexibot.sweeps.store import folder_of

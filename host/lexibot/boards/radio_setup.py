@@ -17,7 +17,7 @@ from lexibot.links.discovery import GREETING_SECONDS
 from lexibot.links.families import Connector
 from lexibot.radio import udp
 from lexibot.radio.keys import enlist, team_path
-from lexibot.settings.fields import declarations
+from lexibot.settings.declarations import declarations
 from lexibot.settings.games import Lexicon
 from lexibot.util.files import read_text
 

@@ -9,7 +9,7 @@ import click
 import msgspec
 from msgspec import inspect
 
-from lexibot.settings.fields import Declared, Typed, declarations, spelled
+from lexibot.settings.declarations import Declared, Typed, declarations, spelled
 from lexibot.settings.games import GAMES, GameSettings
 from lexibot.settings.where import Where
 

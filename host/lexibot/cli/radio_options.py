@@ -8,7 +8,7 @@ import click
 
 import lexibot
 from lexibot.inputs.values import checked
-from lexibot.settings.fields import Typed, declarations
+from lexibot.settings.declarations import Typed, declarations
 from lexibot.settings.games import Lexicon
 
 _RADIO = {

@@ -1,4 +1,4 @@
-"""What is printed once a run or a study has ended."""
+"""What is printed once a run, a study or a sweep has ended."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,7 +11,9 @@ from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import FaultKind
 from lexibot.runlog.tallies import count_faults
 from lexibot.util import shell
-from lexibot.util.text import printable, some
+from lexibot.util.text import aligned, counted, printable, some
+
+MOST_CELLS = 40  # of a sweep
 
 
 def show_run(run: Run, as_json: bool) -> None:
@@ -29,6 +31,7 @@ def show_run(run: Run, as_json: bool) -> None:
 
 
 def show_study(study: "lexibot.Study", as_json: bool) -> None:
+    """Print a study's statistics. With `as_json`, what needs attention goes to stderr."""
     from lexibot.measures.statistics import in_words  # a single run needs no numpy
 
     summary = study.summary()
@@ -43,6 +46,28 @@ def show_study(study: "lexibot.Study", as_json: bool) -> None:
     _caution(cautions, as_json)
     if not as_json:
         _print([f"Logs:    {study.folder}", f"Summary: {summary['summary']}"])
+
+
+def show_sweep(sweep: "lexibot.Sweep", as_json: bool) -> None:
+    """Print a line for each of a sweep's first cells, and say where its files are."""
+    from lexibot.sweeps.wording import cell_table  # a single run needs no numpy
+
+    if as_json:
+        print_json(sweep.summary())
+        return
+    cells = len(sweep.cells)
+    lines = aligned([list(map(printable, row)) for row in cell_table(sweep, MOST_CELLS)], str.rjust)
+    if cells > MOST_CELLS:
+        lines.append(f"and {cells - MOST_CELLS:,} more in cells.csv")
+    files = sorted(
+        path.name for kind in ("csv", "parquet") for path in sweep.folder.glob(f"*.{kind}")
+    )
+    lines += [
+        f"{counted(cells, 'cell')} of {counted(sweep.plan.runs, 'run')};"
+        f" {counted(sweep.played, 'run')} had to be played. In brackets: 95% intervals.",
+        f"Report: {sweep.folder / 'report.html'}, with {', '.join(files)} beside it",
+    ]
+    click.echo("\n".join(lines))
 
 
 def _print(lines: Iterable[str]) -> None:

@@ -14,7 +14,7 @@ from lexibot.coordinator.run import seated
 from lexibot.coordinator.team import SeatedTeam
 from lexibot.coordinator.watcher import Watcher
 from lexibot.runlog.rows import Fault, FaultKind
-from lexibot.settings.fields import checked_count
+from lexibot.settings.declarations import checked_count
 from lexibot.settings.games import Lexicon
 from lexibot.settings.keywords import WhereKeywords
 from lexibot.util.files import noting_inputs

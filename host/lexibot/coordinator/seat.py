@@ -17,7 +17,7 @@ from lexibot.links.connection import Cancelled, Connection, OutOfStep, RobotFail
 from lexibot.links.program import Program, save_tables, take_prints
 from lexibot.rules.errors import BadRule
 from lexibot.runlog.rows import FaultKind, Latency, OnFault
-from lexibot.settings.fields import spelled
+from lexibot.settings.declarations import spelled
 from lexicore.act import act
 from lexicore.agent import Agent
 from lexicore.channel import Channel

@@ -10,7 +10,7 @@ from lexibot.errors import BadInput
 from lexibot.inputs.values import checked_values, declared
 from lexibot.rules.lookup import find_rule
 from lexibot.rules.parameters import inherited_settings, rule_settings
-from lexibot.settings.fields import plain, spelled
+from lexibot.settings.declarations import plain, spelled
 from lexibot.worlds import SIZED
 from lexibot.worlds.outside import SENSORS
 

@@ -14,7 +14,7 @@ from lexibot.inputs.values import checked
 from lexibot.rules.lookup import find_rule
 from lexibot.rules.parameters import with_rule_defaults
 from lexibot.runlog.reader import RunLog
-from lexibot.settings.fields import spelled
+from lexibot.settings.declarations import spelled
 from lexibot.settings.games import GameSettings
 from lexibot.util import shell
 from lexibot.util.once import once

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from lexibot.errors import BadInput
 from lexibot.inputs.grid import Grid
 from lexibot.inputs.values import settings_class
-from lexibot.settings.fields import about, declarations, spelled, unknown
+from lexibot.settings.declarations import about, declarations, spelled, unknown
 from lexibot.settings.games import GAMES
 from lexibot.settings.where import Where
 from lexibot.util.files import read_text

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from lexibot.errors import BadInput
-from lexibot.settings.fields import Declared, declarations, plain, spelled, unknown
+from lexibot.settings.declarations import Declared, declarations, plain, spelled, unknown
 from lexibot.settings.games import GAMES, GameSettings
 from lexibot.worlds.topology import pairs_of
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from lexibot.measures.statistics import Estimate
 from lexibot.papers.claims import Claim
-from lexibot.reports.figures import embedded, save_figures, styled
+from lexibot.reports.figure_kit import embedded, save_figures, styled
 from lexibot.reports.page import write_page
 from lexibot.util.outputs import HTML, Output
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lexibot.papers.findings import Plate
 from lexibot.papers.histories import RECEIVER, SENDER, STATES
 from lexibot.papers.oneway_analyses import LAST, ROBOTS, TRIALS_AFTER_FAULT, Analyses
-from lexibot.reports.figures import COLOURS, MUTED
+from lexibot.reports.figure_kit import COLOURS, MUTED
 
 _STATES = np.arange(1, STATES + 1)
 _STATE_LABEL = "state (the goal lies beyond 8)"

@@ -10,7 +10,7 @@ from lexibot.papers import lexicon, oneway
 from lexibot.papers.findings import Reproduction
 from lexibot.papers.runner import Runner
 from lexibot.settings.cores import checked_jobs
-from lexibot.settings.fields import checked_count
+from lexibot.settings.declarations import checked_count
 
 MAX_RUNS = 100_000
 

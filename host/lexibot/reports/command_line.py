@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lexibot.games.experiment import Experiment
-from lexibot.settings.fields import declarations, spelled
+from lexibot.settings.declarations import declarations, spelled
 from lexibot.util import shell
 from lexibot.worlds import SIZED
 from lexibot.worlds.outside import OBJECT, SENSORS, LiveWorldSpec
@@ -15,7 +15,7 @@ _ALWAYS_NAMED = ("seed", "rule", "robots", "meanings", "trials")
 
 
 def repeat_command(experiment: Experiment, log: Path) -> str:
-    """Return the command. It leaves out lesser settings that have their defaults."""
+    """Spell the command that plays a run again, without lesser settings at their defaults."""
     settings = experiment.settings
     values = {
         name: getattr(settings, name)

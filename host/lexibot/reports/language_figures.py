@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lexibot.games.experiment import Experiment
 from lexibot.measures.language import dictionary
-from lexibot.reports.figures import INK, bare, name_ticks
+from lexibot.reports.figure_kit import INK, bare, name_ticks
 from lexibot.reports.snapshots import Snapshot
 from lexibot.reports.time_figures import HALF_PAGE
 from lexibot.util.palette import signal_colour

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from lexibot.games.lexicon import LexiconExperiment, dissent
 from lexibot.measures.language import column_choices, dictionary, examiner_of
 from lexibot.reports.curves import Curves, Timeline
-from lexibot.reports.figures import ALARM, LINE, bare
+from lexibot.reports.figure_kit import ALARM, LINE, bare
 from lexibot.reports.game_page import GamePage
 from lexibot.reports.language_figures import label_axis
 from lexibot.reports.snapshots import Snapshot

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lexibot.games.experiment import Experiment, chosen
 from lexibot.reports.curves import Curves, Timeline
-from lexibot.reports.figures import MUTED, bare
+from lexibot.reports.figure_kit import MUTED, bare
 from lexibot.reports.game_page import GamePage
 from lexibot.reports.snapshots import Snapshot
 from lexibot.reports.time_figures import HALF_PAGE, trial_lengths

@@ -17,7 +17,7 @@ from lexibot.measures.measure import EFFICIENCY
 from lexibot.reports import language_figures, time_figures
 from lexibot.reports.command_line import repeat_command, repeat_conditions
 from lexibot.reports.curves import POINTS, Timeline, read_curves, read_timeline
-from lexibot.reports.figures import check_figure_folder, embedded, save_figures, styled
+from lexibot.reports.figure_kit import check_figure_folder, embedded, save_figures, styled
 from lexibot.reports.game_page import GamePage, page_type
 from lexibot.reports.page import write_page
 from lexibot.reports.snapshots import Snapshot, read_snapshots

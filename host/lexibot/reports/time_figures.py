@@ -9,7 +9,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFor
 
 from lexibot.games.experiment import Experiment
 from lexibot.reports.curves import Curve, Curves, Timeline
-from lexibot.reports.figures import ALARM, COLOURS, MUTED
+from lexibot.reports.figure_kit import ALARM, COLOURS, MUTED
 from lexibot.reports.game_page import GamePage
 from lexibot.reports.snapshots import Snapshot
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from lexibot.errors import BadInput
 from lexibot.rules.sources import has_passed, read_source
 from lexibot.rules.spec import RuleSpec, built_in, rule_of
-from lexibot.settings.fields import spelled
+from lexibot.settings.declarations import spelled
 from lexibot.settings.games import GAMES
 from lexibot.util.once import once
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from lexibot.errors import BadInput
 from lexibot.rules.guard.holdings import LARGEST, SMALLEST
 from lexibot.rules.spec import built_in
-from lexibot.settings.fields import Declared, declarations, spelled
+from lexibot.settings.declarations import Declared, declarations, spelled
 from lexibot.settings.games import GAMES, GameSettings
 from lexicore.agent import Agent
 

@@ -12,7 +12,7 @@ import lexicore.rules
 from lexibot.errors import BadInput
 from lexibot.rules.loader import load_source
 from lexibot.rules.sources import has_passed, passed_fact, wire_name
-from lexibot.settings.fields import spelled
+from lexibot.settings.declarations import spelled
 from lexibot.util import shell, trust
 from lexicore.agent import Agent
 

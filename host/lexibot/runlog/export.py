@@ -13,7 +13,7 @@ from lexibot.errors import BadInput
 from lexibot.games.rounds import FIXED_POINT_COLUMNS, OPTIONAL_COLUMNS, ROBOT_COLUMNS, Round
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import Fault
-from lexibot.settings.fields import unknown
+from lexibot.settings.declarations import unknown
 from lexibot.util.csvfile import csv_line, write_csv
 from lexibot.util.files import noting_inputs
 from lexibot.util.outputs import CSV, EDGES, PYTHON, Output

@@ -2,7 +2,7 @@
 
 import os
 
-from lexibot.settings.fields import checked_count
+from lexibot.settings.declarations import checked_count
 
 MAX_JOBS = 1024
 

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
-from lexibot.settings.fields import Coding, about
+from lexibot.settings.declarations import Coding, about
 from lexicore.fixed import UNIT
 from lexicore.rules.oneway.q import GREEDY
 from lexicore.wire.messages import MAX_SIZE as MAX_SIZE

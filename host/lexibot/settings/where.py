@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from lexibot.settings.fields import about, declarations
+from lexibot.settings.declarations import about, declarations
 
 
 class Where(Struct, frozen=True, kw_only=True):

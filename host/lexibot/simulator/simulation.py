@@ -17,7 +17,7 @@ from lexibot.inputs.toml_file import DEFAULT_RUNS, checked_runs
 from lexibot.measures.records import Records, column, column_names, csv_lines
 from lexibot.measures.statistics import statistics
 from lexibot.settings.cores import checked_jobs
-from lexibot.settings.fields import unknown
+from lexibot.settings.declarations import unknown
 from lexibot.settings.keywords import SettingKeywords
 from lexibot.util.csvfile import csv_line
 from lexibot.util.files import noting_inputs

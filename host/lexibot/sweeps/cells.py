@@ -15,7 +15,7 @@ from lexibot.inputs.prepare import prepare
 from lexibot.inputs.toml_file import blaming
 from lexibot.measures.measure import Measure
 from lexibot.runlog.schema import measure_versions
-from lexibot.settings.fields import spelled
+from lexibot.settings.declarations import spelled
 from lexibot.sweeps.core_code import playing_code, scoring_code
 
 SIMULATOR = "simulator"

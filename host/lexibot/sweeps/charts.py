@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from lexibot.settings.fields import spelled
+from lexibot.settings.declarations import spelled
 from lexibot.sweeps.wording import shown
 
 CellSummary = dict[str, Any]  # one of `Sweep.cells`

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 from numpy.typing import NDArray
 
-from lexibot.reports.figures import COLOURS, INK, LINE, bare, name_ticks
-from lexibot.settings.fields import spelled
+from lexibot.reports.figure_kit import COLOURS, INK, LINE, bare, name_ticks
+from lexibot.settings.declarations import spelled
 from lexibot.sweeps.charts import CellSummary, Chart, is_number, label, short
 from lexibot.util.text import share
 

@@ -3,9 +3,9 @@
 from itertools import islice
 from pathlib import Path
 
-from lexibot.reports.figures import embedded, save_figures, styled
+from lexibot.reports.figure_kit import embedded, save_figures, styled
 from lexibot.reports.page import write_page
-from lexibot.settings.fields import spelled
+from lexibot.settings.declarations import spelled
 from lexibot.sweeps.charts import charts
 from lexibot.sweeps.figures import MOST_CURVES, MOST_ROWS, curves, heat_maps
 from lexibot.sweeps.results import Sweep

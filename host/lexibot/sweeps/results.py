@@ -13,7 +13,7 @@ from lexibot.measures import records
 from lexibot.measures.measure import Measure
 from lexibot.measures.records import Records, column_names, csv_lines, record_type
 from lexibot.measures.statistics import statistics
-from lexibot.settings.fields import unknown
+from lexibot.settings.declarations import unknown
 from lexibot.sweeps.cells import SIMULATOR, Cell, SweepPlan
 from lexibot.sweeps.store import folder_of, reading
 from lexibot.util.csvfile import csv_line, write_csv

@@ -18,7 +18,7 @@ from lexibot.measures.records import records_of
 from lexibot.measures.statistics import statistics
 from lexibot.runlog.migrations import experiment_from
 from lexibot.runlog.names import reserve_default
-from lexibot.settings.fields import checked_count
+from lexibot.settings.declarations import checked_count
 from lexibot.settings.keywords import RunKeywords, WhereKeywords
 from lexibot.settings.where import Where
 from lexibot.sweeps.robots import MAX_RUNS, play_seeds

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lexibot.settings.fields import spelled
+from lexibot.settings.declarations import spelled
 from lexibot.sweeps.results import Sweep
 from lexibot.util.text import share
 

@@ -9,7 +9,7 @@ from lexibot.boards.programs import Files, listed
 from lexibot.errors import BadInput
 from lexibot.rules.lookup import find_rule, user_rule
 from lexibot.rules.spec import RuleSpec, built_in
-from lexibot.settings.fields import spelled
+from lexibot.settings.declarations import spelled
 from lexibot.settings.games import GAMES
 
 DEFAULT_GAME = "lexicon"

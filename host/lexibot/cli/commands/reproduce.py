@@ -33,7 +33,7 @@ def command(
     """Compute a paper's results and test its claims. GAME is lexicon or oneway."""
     from lexibot.cli.progress import progress_bar
     from lexibot.papers.reproduce import plan, reproduce
-    from lexibot.reports.figures import check_figure_folder
+    from lexibot.reports.figure_kit import check_figure_folder
     from lexibot.runlog.names import reserve_default
     from lexibot.util.outputs import HTML, Output
 

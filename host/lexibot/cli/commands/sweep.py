@@ -23,7 +23,7 @@ def command(file: str, as_json: bool, **given: Any) -> None:
     Runs are simulated, unless --on or --port chooses robots.
     """
     from lexibot.cli.progress import progress_bar
-    from lexibot.cli.sweep_display import in_words
+    from lexibot.cli.summary import show_sweep
 
     if (
         "," in (sizes := given["meanings"] or "")
@@ -36,7 +36,4 @@ def command(file: str, as_json: bool, **given: Any) -> None:
         )
     with progress_bar() as progress:
         sweep = lexibot.sweep(file, progress=progress, **options.given(given))
-    if as_json:
-        options.print_json(sweep.summary())
-    else:
-        click.echo(in_words(sweep))
+    show_sweep(sweep, as_json)

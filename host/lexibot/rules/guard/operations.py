@@ -109,6 +109,7 @@ def _chooses_badly(choice: int, lowest: int, count: int) -> None:
 
 @refusal
 def no_choice() -> None:
+    """Refuse a hook that should choose, and has returned nothing."""
     raise Flaw("returns None, and must return its choice")
 
 
