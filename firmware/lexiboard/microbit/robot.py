@@ -1,5 +1,7 @@
 """The core's robot, with a micro:bit's display, speaker, files and serial line."""
 
+import gc
+
 from microbit import display, uart
 from music import pitch
 
@@ -27,8 +29,10 @@ class MicrobitRobot(Robot):
 
     def serve(self, request: bytearray, end: int, reply: bytearray) -> int:
         kind = request[at.KIND]
-        if kind == m.SETUP:  # the heap may not hold two agents
+        if kind == m.SETUP:  # a large table needs all the free heap, in one piece
             self.agent = self.state = None  # type: ignore[assignment]
+            self.description = b""
+            gc.collect()
         if kind == m.DESCRIBE:
             offset = offset_in(request)
             if offset == 0:

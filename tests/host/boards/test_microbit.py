@@ -11,12 +11,14 @@ from zipfile import ZipFile
 
 import pytest
 from micropython_microbit_fs import get_files
+from serial.tools.list_ports_common import ListPortInfo
 
 import lexibot
 from lexibot.boards.microbit import files
 from lexibot.boards.microbit.linker import linked
 from lexibot.boards.microbit.order import Order
 from lexibot.boards.microbit.shrinker import shrunk
+from lexibot.links import ports
 from lexibot.links.connection import Connection, OutOfStep, RobotFailed
 from lexibot.links.discovery import open_robot
 from lexibot.rules.spec import built_in
@@ -230,7 +232,7 @@ def test_the_longest_rule_that_fits_runs_and_saves(microbit):
 
 
 @emulated
-@pytest.mark.parametrize(("game", "saved"), [("lexicon", 40), ("oneway", 28)])
+@pytest.mark.parametrize(("game", "saved"), [("lexicon", 36), ("oneway", 28)])
 def test_the_largest_tables_play_and_those_in_the_manual_are_saved(microbit, game, saved):
     rule = f"{game}.exclusive"
     with closing((robot := connect(microbit(game=game))).link):
@@ -308,6 +310,17 @@ def test_what_a_microbit_cannot_hold_is_refused_and_no_file_changes(microbit):
         assert cause in refusal("flash", "--port", board.port, *options)
     assert board.flash.writes == writes
     assert lexibot.list_boards(board.port)[0].state == "ready"
+
+
+@emulated
+def test_microbits_are_found_by_their_usb_id_and_twins_are_renamed(microbit, monkeypatch):
+    listing = [ListPortInfo(microbit(name="ada").port, skip_link_detection=True) for _ in range(2)]
+    for info in listing:
+        info.vid, info.pid, info.serial_number = 0x0D28, 0x0204, "9904360012345678"
+    monkeypatch.delenv("LEXIBOT_PORTS")
+    monkeypatch.setattr(ports, "comports", lambda: listing)
+    assert ["takes no --led" in board.skipped for board in lexibot.flash(led=2)] == [True, True]
+    assert [board.name == "ada" for board in lexibot.flash()] == [True, False]
 
 
 @emulated
