@@ -9,7 +9,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def written(name, text):
-    Path(name).write_text(text, newline="")
+    Path(name).write_text(text, "utf-8", newline="")
     return name
 
 

@@ -81,6 +81,7 @@ def compiler(monkeypatch):
 
 
 @pytest.mark.parametrize("version", ["1.9.4", "1.25.0", "1.27.0"])
+@pytest.mark.posix
 def test_a_compiler_that_emits_wrong_code_reaches_no_board(compiler, board, version):
     compiler(f"#!/bin/sh\necho 'MicroPython v{version} on 2025-04-15; mpy-cross emitting mpy v6.3'")
     advice = r"wrong machine code .*pip install .*mpy-cross>=1\.28"
@@ -99,6 +100,7 @@ def test_a_compiler_that_emits_wrong_code_reaches_no_board(compiler, board, vers
         ("#!/bin/sh\necho 'GLIBC_2.38 not found' >&2; exit 1", "GLIBC_2.38 not found"),
     ],
 )
+@pytest.mark.posix
 def test_a_compiler_that_cannot_start_says_why_and_blames_no_file(compiler, script, reason):
     compiler(script)
     with pytest.raises(lexibot.LexibotError, match=f"mpy-cross cannot run .*{reason}") as failure:

@@ -37,7 +37,7 @@ def from_elsewhere(request, monkeypatch, tmp_path):
 def test_a_world_file_runs_only_once_it_is_named_here(from_elsewhere):
     world = written("arena.py", (EXAMPLES / "arena.py").read_text() + COUNTED)
     resume = from_elsewhere("oneway", world=world, trials=3)
-    with pytest.raises(lexibot.BadInput, match=r"if you trust it, add --world /.*arena\.py"):
+    with pytest.raises(lexibot.BadInput, match=r"if you trust it, add --world .+arena\.py"):
         resume()
     assert Path("loads").read_text() == "x"
     with pytest.raises(KeyboardInterrupt):

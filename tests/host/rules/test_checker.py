@@ -42,7 +42,7 @@ class Rule({parent}):
 {block(reset, 2)}
 {block(methods, 1)}
 """
-    Path("rule.py").write_text(source)
+    Path("rule.py").write_text(source, "utf-8")
     return next((n for n, line in enumerate(source.splitlines(), 1) if "# here" in line), None)
 
 
@@ -200,10 +200,10 @@ def test_building_a_robot_may_allocate():
 @pytest.mark.parametrize("path", BUILT_IN, ids=lambda path: f"{path.parent.name}.{path.stem}")
 def test_every_built_in_rule_passes(path):
     # With the urns' own code in the file, the checks reach into it.
-    source = path.read_text().replace(
-        "from lexicore.urns import Urns", (CORE / "urns.py").read_text()
+    source = path.read_text("utf-8").replace(
+        "from lexicore.urns import Urns", (CORE / "urns.py").read_text("utf-8")
     )
-    Path("rule.py").write_text(source)
+    Path("rule.py").write_text(source, "utf-8")
     assert user_rule("rule.py").source == source
 
 

@@ -56,6 +56,7 @@ def test_a_large_heat_map_has_scales_in_place_of_numbers():
 
 
 @pytest.mark.browser
+@pytest.mark.posix
 def test_the_page_shows_figures_cells_and_names_as_text(open_page):  # noqa: F811
     text = 'game = "lexicon"  # </pre><script>fail()</script>\n'
     text += 'meanings = ["<b>", "=1+1", "größe", "$x$"]'

@@ -172,6 +172,6 @@ def test_random_tables_are_never_misread():
         try:
             read = links()
         except lexibot.BadInput:
-            assert not heading or label == "#{}" or Path("net").read_text().startswith(" ")
+            assert not heading or label == "#{}" or Path("net").read_text("utf-8").startswith(" ")
         else:
-            assert read == pairs_of(graph), Path("net").read_text()
+            assert read == pairs_of(graph), Path("net").read_text("utf-8")
