@@ -65,6 +65,7 @@ def test_a_run_stands_for_its_log_and_gives_its_lexicon():
     assert run.digest in lexibot.report(run).read_text("utf-8")
     lexibot.export(run, "rounds.csv", "rounds")
     assert len(Path("rounds.csv").read_text().splitlines()) == 1 + run.rounds
+    assert lexibot.run("lexicon", meanings=3, start_from=run).solved_at == 0
     assert run.lexicon == dict(zip(["cat", "dog", "ball"], run.tables[0].argmax(1), strict=True))
     assert lexibot.run("oneway", states=2, trials=1, learning="off").lexicon == {0: None, 1: None}
 

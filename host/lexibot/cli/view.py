@@ -5,7 +5,7 @@ import time
 import click
 
 from lexibot.coordinator.watcher import Scene, Watcher
-from lexibot.games.experiment import chosen
+from lexibot.games.experiment import worded_choice
 from lexibot.games.rounds import Exchange, Round
 from lexibot.measures.language import dictionary
 from lexibot.measures.outcome import Outcome
@@ -48,7 +48,7 @@ class View(Watcher):
     def faulted(self, fault: Fault) -> None:
         if fault.kind == FaultKind.PRINT:
             self.say(f"{fault.robot}: {fault.detail}")
-        elif fault.kind != FaultKind.RETRY:
+        elif fault.kind not in (FaultKind.RETRY, FaultKind.FAILURE):  # a failure ends in an error
             self.say(f"{fault.robot} {fault.kind}: {fault.detail}".lstrip())
 
     def finished(self, outcome: Outcome) -> None:
@@ -95,7 +95,7 @@ class PlainView(View):
         speakers = experiment.speakers
         words = dictionary(self.scene.choices()[:speakers])
         return [
-            f"{name} = {chosen('signal', word.commonest)}"
+            f"{name} = {worded_choice('signal', word.commonest)}"
             + (f" ({word.speakers}/{speakers})" if speakers > 1 else "")
             for name, word in zip(experiment.meaning_names(), words, strict=True)
         ]

@@ -73,7 +73,8 @@ class _Conductor:
             else:
                 log.begin(experiment, self.where, members, game)
             team.enrol()
-            self.watcher.started(Scene(experiment, game, team.seats, log.path))
+            names = [member.name for member in members]
+            self.watcher.started(Scene(experiment, game, names, log.path, team.latency))
             while not game.over():
                 played = experiment.play_round(team)
                 latencies = [seat.latency.take() for seat in team.seats]

@@ -120,6 +120,11 @@ class SeatedTeam(Team):
         self.together(lambda player: player.check(), players)
         self.together(Seat.pass_on_prints, self._programmed())
 
+    def latency(self, place: int) -> float | None:
+        """The mean seconds that a robot has taken to answer in this round, if it has been asked."""
+        latency = self.seats[place].latency
+        return latency.seconds / requests if (requests := latency.requests) else None
+
     def save(self) -> None:
         """End the run: each robot keeps its tables, and goes back to its own program."""
         self.together(lambda seat: seat.save(self.experiment.given_names), self.seats)

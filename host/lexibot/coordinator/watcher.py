@@ -1,10 +1,9 @@
 """How a run in progress tells a display, or a script, what is happening."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from lexibot.coordinator.seat import Seat
 from lexibot.games.experiment import Experiment
 from lexibot.games.rounds import Exchange, Round
 from lexibot.measures.language import Choices
@@ -18,13 +17,18 @@ class Scene:
     """A run in progress, for a watcher to look at."""
 
     def __init__(
-        self, experiment: Experiment, game: Playable, seats: Sequence[Seat], log: Path
+        self,
+        experiment: Experiment,
+        game: Playable,
+        robots: Sequence[str],
+        log: Path,
+        latency: Callable[[int], float | None],
     ) -> None:
         self.experiment = experiment
-        self.robots = [printable(seat.name) for seat in seats]  # their names
+        self.robots = list(map(printable, robots))  # their names
         self.log = log
         self._game = game
-        self._seats = seats
+        self.latency = latency  # a robot's mean seconds to answer in this round, if it was asked
 
     @property
     def rounds(self) -> int:
@@ -42,11 +46,6 @@ class Scene:
     def choices(self) -> Choices:
         """What each robot would now do for each meaning; -1 where it is undecided."""
         return self.experiment.language([agent.table.cells for agent in self._game.agents()])
-
-    def latency(self, place: int) -> float | None:
-        """The mean seconds that a robot has taken to answer in this round, if it has been asked."""
-        latency = self._seats[place].latency
-        return latency.seconds / requests if (requests := latency.requests) else None
 
 
 class Watcher:

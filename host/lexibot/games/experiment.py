@@ -230,7 +230,7 @@ def warn_unsolvable(reason: str) -> None:
     warnings.warn(f"{reason}, so this cannot be solved", Notice, stacklevel=2)
 
 
-def chosen(noun: str, choice: int) -> str:
+def worded_choice(noun: str, choice: int) -> str:
     return "undecided" if choice == NONE else f"{noun} {choice}"
 
 

@@ -9,14 +9,20 @@ from typing import Any, ClassVar, NamedTuple, Self
 from msgspec.structs import replace
 
 from lexibot.errors import BadInput
-from lexibot.games.experiment import Experiment, as_heard, chosen, settle_signals, warn_unsolvable
+from lexibot.games.experiment import (
+    Experiment,
+    as_heard,
+    settle_signals,
+    warn_unsolvable,
+    worded_choice,
+)
 from lexibot.games.rounds import Recorder, Round, Team, closed_round, logged
 from lexibot.measures.language import Choices, Word, dictionary
 from lexibot.measures.measure import EFFICIENCY, EXCHANGES, ROUNDS, SOLVED_AT, Measure
 from lexibot.measures.outcome import Outcome
 from lexibot.rules.spec import RuleSpec
 from lexibot.settings.games import MAX_ROUNDS, MAX_SIZE, Lexicon
-from lexibot.util.text import counted, percent, some
+from lexibot.util.text import counted, share, some
 from lexibot.worlds import topology
 from lexicore.act import deliver
 from lexicore.fixed import NONE
@@ -202,7 +208,8 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
 
     def entries(self, choices: Choices, robots: Sequence[str]) -> list[str]:
         return [
-            f"{chosen('signal', word.commonest):9}  {word.speakers:,} of {len(robots):,} robots"
+            f"{worded_choice('signal', word.commonest):9}"
+            f"  {word.speakers:,} of {len(robots):,} robots"
             + (f" ({others})" if (others := dissent(word, robots)) else "")
             for word in dictionary(choices)
         ]
@@ -222,11 +229,11 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
             f"The run stopped after {rounds}, the last {settings.patience:,} at 100% efficiency."
         )
         if (understood := extras.get("understood")) is not None and understood < 1:
-            sentences.append(f"In those, {percent(understood)} of the exchanges were understood.")
+            sentences.append(f"In those, {share(understood)} of the exchanges were understood.")
         if (consensus := extras.get("consensus")) is not None and consensus < 1:
             sentences.append(
                 "Linked robots understand each other, but the team holds dialects:"
-                f" its consensus over all pairs is {percent(consensus)}."
+                f" its consensus over all pairs is {share(consensus)}."
             )
         if settings.newcomers:
             fate = "survived" if extras["kept"] else "did not survive"
@@ -247,7 +254,7 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
 def dissent(word: Word, robots: Sequence[str]) -> str:
     """Who says something else for this meaning."""
     others = [
-        f"{robot}: {chosen('signal', signal)}"
+        f"{robot}: {worded_choice('signal', signal)}"
         for robot, signal in zip(robots, word.signals, strict=True)
         if signal != word.commonest
     ]

@@ -7,7 +7,13 @@ from typing import Any, ClassVar, NamedTuple, Self
 from msgspec.structs import replace
 
 from lexibot.errors import BadInput, Mismatch
-from lexibot.games.experiment import Experiment, as_heard, chosen, settle_signals, warn_unsolvable
+from lexibot.games.experiment import (
+    Experiment,
+    as_heard,
+    settle_signals,
+    warn_unsolvable,
+    worded_choice,
+)
 from lexibot.games.rounds import Recorder, Round, Team, closed_round
 from lexibot.measures.language import Choices
 from lexibot.measures.measure import Measure
@@ -127,7 +133,7 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
 
     def entries(self, choices: Choices, robots: Sequence[str]) -> list[str]:
         return [
-            f"{chosen('signal', signal):9}  {chosen('action', action)}"
+            f"{worded_choice('signal', signal):9}  {worded_choice('action', action)}"
             for signal, action in zip(*choices, strict=True)
         ]
 

@@ -65,7 +65,7 @@ class Reproduction:
         """The headline figures as text, by their labels."""
         holding = sum(claim.verdict == "holds" for claim in self.claims)
         return {
-            "Runs a cell": f"{len(self.seeds):,}",
+            "Runs per cell": f"{len(self.seeds):,}",
             **self.headlines,
             "Claims that hold": f"{holding} of {len(self.claims)}",
         }

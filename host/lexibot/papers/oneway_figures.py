@@ -27,7 +27,7 @@ def plates(
         Plate(
             "tables",
             "Ours against the paper's",
-            "A point a cell, with our 95% interval. On the diagonal the two agree.",
+            "One point per cell, with our 95% interval. On the diagonal the two agree.",
             partial(_agreement, titles, shares, published),
         ),
         Plate(

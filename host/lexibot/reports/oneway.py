@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from lexibot.games.experiment import Experiment, chosen
+from lexibot.games.experiment import Experiment, worded_choice
 from lexibot.reports.curves import Curves, Timeline
 from lexibot.reports.figure_kit import MUTED, bare
 from lexibot.reports.game_page import GamePage
@@ -47,7 +47,7 @@ class OnewayPage(GamePage):
             helps = None  # unknown, or the goal is out of reach from here
             if forward is not None and forward[state].any():
                 helps = action != NONE and forward[state, action]
-            rows.append((name, signal, chosen("action", action), helps))
+            rows.append((name, signal, worded_choice("action", action), helps))
         shared = {s: names for s, names in states_sending.items() if s != NONE and len(names) > 1}
         return {"commands": rows, "shared_signals": shared, "world_known": forward is not None}
 

@@ -53,7 +53,8 @@ class RunLog:
         self.close()
         if isinstance(error, Mismatch):
             raise Mismatch(f"{self.path} {error}") from None
-        if isinstance(error, sqlite3.DatabaseError):  # format 1 has no checksums to find it sooner
+        # Format 1 has no checksums to find damage sooner.
+        if isinstance(error, sqlite3.DatabaseError | UnicodeDecodeError):
             with RUN_LOG.reporting(self.path):
                 raise error
 
@@ -80,7 +81,13 @@ class RunLog:
     @cached_property
     def experiment(self) -> Experiment:
         with RUN_LOG.reporting(self.path):
-            return experiment_from(self.meta("experiment"))
+            experiment = experiment_from(self.meta("experiment"))
+            if self.format == 1:  # damage may have left other settings that are valid
+                query = "SELECT length(cells) / 2 FROM history WHERE rounds = 0 ORDER BY robot"
+                sizes = [size for (size,) in self.checked("history").execute(query)]
+                if sizes != [rows * columns for rows, columns in experiment.shapes]:
+                    raise RUN_LOG.damaged(self.path, "its tables do not fit its settings")
+        return experiment
 
     @cached_property
     def where(self) -> Where:

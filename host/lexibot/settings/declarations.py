@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
-from pathlib import PurePath
+from os import PathLike, fspath
 from typing import Any, NamedTuple
 
 import msgspec
@@ -18,8 +18,8 @@ _NUMBERS_AND_COMMAS = re.compile(r"[\d.]+(, ?[\d.]+)+")
 
 def plain(value: Any) -> Any:
     """Convert paths to text, and numpy's numbers and arrays to Python's."""
-    if isinstance(value, PurePath):
-        return str(value)
+    if isinstance(value, PathLike):
+        return fspath(value)
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     if isinstance(value, dict):

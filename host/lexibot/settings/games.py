@@ -129,6 +129,7 @@ class Oneway(GameSettings, frozen=True, kw_only=True, tag="oneway"):
     """The settings of `oneway`, in which a sighted sender guides a blind receiver."""
 
     game: ClassVar[str] = "oneway"
+    robots: ClassVar[int] = 2
 
     world: Annotated[
         str, about("The world: chain, lewis, a map's file, gym:ID, your own FILE.py, or sensors")

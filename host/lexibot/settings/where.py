@@ -1,6 +1,7 @@
 """The options that say which robots play."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -47,4 +48,6 @@ def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str,
     fields = declarations(Where)
     given = {name: value for name, value in options.items() if value is not None}
     where = {name: fields[name].check(given.pop(name)) for name in fields if name in given}
+    if files := where.get("program"):  # a log is resumed from any folder
+        where["program"] = tuple(str(Path(file).absolute()) for file in files)
     return where, given

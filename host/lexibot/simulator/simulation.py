@@ -69,7 +69,7 @@ class Simulation:
         return statistics([self.records], self.experiment.measures)
 
 
-class Job:
+class SimulationJob:
     """A simulation that has been checked, and is ready to play."""
 
     key = "the only cell"
@@ -115,4 +115,4 @@ def simulate(
     `game` may be an experiment file, which the other arguments override.
     `progress` is called with the number of runs finished so far, first with 0.
     """
-    return Job(game, runs, jobs, settings).play(progress or (lambda done: None))
+    return SimulationJob(game, runs, jobs, settings).play(progress or (lambda done: None))

@@ -17,6 +17,7 @@ from lexibot.measures.measure import Measure
 from lexibot.runlog.schema import measure_versions
 from lexibot.settings.declarations import spelled
 from lexibot.sweeps.core_code import playing_code, scoring_code
+from lexibot.worlds import LiveWorldSpec
 
 SIMULATOR = "simulator"
 
@@ -97,7 +98,8 @@ def prepare_cells(grid: Grid, on: str, present: int) -> list[Cell]:
     for settings in grid.cells():
         with blaming(_place(grid, settings)) if grid.axes else nullcontext():
             experiment = prepare(grid.game, settings, present)
-            experiment.check_simulable()
+            if on == SIMULATOR or isinstance(experiment.world, LiveWorldSpec):
+                experiment.check_simulable()
         cells.append(Cell(results_key(experiment, on, digest), experiment))
     return cells
 

@@ -11,11 +11,12 @@ import msgspec
 
 import lexibot
 from lexibot.errors import BadInput, LexibotError, Notice
+from lexibot.games.experiment import Experiment
 from lexibot.measures.records import Records
 from lexibot.rules.sources import passed_fact
 from lexibot.simulator.batches import ENGINES_KEPT, Keyed, Workers
 from lexibot.simulator.engine import Engine
-from lexibot.sweeps.cells import SIMULATOR, Cell, results_key
+from lexibot.sweeps.cells import SIMULATOR, Cell, definitions, results_key
 from lexibot.util import trust
 from lexibot.util.extras import require
 
@@ -23,22 +24,27 @@ CONNECT_SECONDS = 10
 REMOTE_SECONDS = 0.5  # long enough to hide the scheduler's delays
 
 
+def _release(experiment: Experiment) -> bytes:
+    """What a worker must share with this machine, besides the cell's key."""
+    return msgspec.json.encode([lexibot.__version__, definitions(experiment)], order="sorted")
+
+
 @lru_cache(ENGINES_KEPT)
-def _engine(version: str, encoded: bytes) -> Engine:
+def _engine(release: bytes, encoded: bytes) -> Engine:
     """On a worker: the engine for a cell."""
     cell = msgspec.json.decode(encoded, type=Cell)
     if source := cell.experiment.rule.source:  # whoever can send a task can run any code anyway
         trust.assume(passed_fact(source))
-    if (lexibot.__version__, results_key(cell.experiment, SIMULATOR)) != (version, cell.key):
+    if (_release(cell.experiment), results_key(cell.experiment, SIMULATOR)) != (release, cell.key):
         raise LexibotError(
-            f"a worker has other code (Lexibot {lexibot.__version__}) than this machine"
-            f" ({version}); install the same Lexibot on all of them"
+            f"a worker has other code (Lexibot {lexibot.__version__}) than this machine;"
+            " install the same Lexibot on all of them"
         )
     return Engine(cell.experiment)
 
 
-def _play(version: str, encoded: bytes, seeds: range) -> Records:
-    return _engine(version, encoded).play_for(REMOTE_SECONDS, seeds)
+def _play(release: bytes, encoded: bytes, seeds: range) -> Records:
+    return _engine(release, encoded).play_for(REMOTE_SECONDS, seeds)
 
 
 class _Cluster:
@@ -55,7 +61,9 @@ class _Cluster:
 
     def submit(self, cell: Keyed, seeds: range) -> Future[Records]:
         encoded = msgspec.json.encode(cell)
-        future: Future[Records] = self._executor.submit(_play, lexibot.__version__, encoded, seeds)
+        future: Future[Records] = self._executor.submit(
+            _play, _release(cell.experiment), encoded, seeds
+        )
         return future
 
 

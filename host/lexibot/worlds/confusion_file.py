@@ -49,8 +49,8 @@ def read_confusions(path: str, signals: int | None, fewest: int) -> tuple[int, l
         absent = min(missing)
         line = next((row[0] for row in rows if row[1] >= absent), rows[-1][0] if rows else 1)
         raise BadInput(
-            f"{path}, line {line}: signal {absent} is missing, or has no count above 0;"
-            f" add it, or run `lexibot calibrate --signals {signals}`"
+            f"{path}, line {line}: signal {absent} is missing by here, or has no count above 0;"
+            f" the run has {signals} signals, so add it, or give another --signals"
         )
     return signals, [confusions[s, h] for s in range(signals) for h in range(NONE, signals)]
 
@@ -61,7 +61,7 @@ def _rows(path: str) -> Iterator[tuple[int, int, int, int]]:
     top, delimiter, heading = _heading(path, lines)
     for line, text in enumerate(lines[top:], top + 1):
         cells = _cells(text, delimiter)
-        if not any(cells) or cells[0].startswith("#"):
+        if not any(cells) or re.match(r"#(\s|$)", cells[0]):  # a comment, unlike #N/A
             continue
         row = dict(zip(heading, cells, strict=False))
         if any(cells[len(heading) :]) or not row.keys() >= {*COLUMNS}:

@@ -101,7 +101,7 @@ def _without_heading(rows: list[Row]) -> Edges:
 def _edge(row: Row, columns: list[int]) -> tuple[str, str]:
     one, other = (row.cells[at] if at < len(row.cells) else "" for at in columns)
     if MISSING.fullmatch(one) or MISSING.fullmatch(other):
-        raise row.refusal("lacks a robot; fill it in, or start the line with #")
+        raise row.refusal("lacks a robot; fill it in, or delete the line")
     return one, other
 
 

@@ -176,3 +176,23 @@ def test_a_guess_is_right_if_it_is_what_the_listener_senses():
     assert (rows["meaning"] != rows["sensed"]).any()
     assert log.rounds["successes"].sum() == (rows["guess"] == rows["sensed"]).sum()
     assert lexibot.verify(run).digest == run.digest
+
+
+def test_a_sweep_on_robots_may_use_physical_signals():
+    robots = program(heard="signal")
+    sweep = lexibot.sweep("lexicon", robots=[2, 3], medium="physical", **robots)
+    assert sweep["digest"][1] == lexibot.run("lexicon", robots=3).digest
+    with pytest.raises(lexibot.BadInput, match="does not repeat"):
+        lexibot.replay(sweep.folder, 0, 0, **robots)
+
+
+def test_a_run_is_resumed_with_its_own_program_from_any_folder(monkeypatch):
+    def interrupt(log):
+        raise KeyboardInterrupt
+
+    watcher, robots = AfterRounds(1, interrupt), program(heard="signal")
+    with pytest.raises(KeyboardInterrupt):
+        lexibot.run("lexicon", medium="physical", log="a.sqlite", watcher=watcher, **robots)
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert lexibot.resume("../a.sqlite").digest == lexibot.run("lexicon").digest

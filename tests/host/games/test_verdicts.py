@@ -78,7 +78,7 @@ def test_a_median_says_what_it_is_of():
 @pytest.mark.parametrize(
     ("command", "sentence"),
     [
-        ("--rule urns --seed 1", "In those, 51% of the exchanges were understood"),
+        ("--rule urns --seed 1", "In those, 51.7% of the exchanges were understood"),
         ("--rule aco --robots 10 --topology ring --signals 8 --seed 2", "holds dialects"),
         ("--rule naming --meanings 1", "only 64 words"),
     ],

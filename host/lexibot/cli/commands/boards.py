@@ -4,7 +4,7 @@ import click
 
 import lexibot
 from lexibot.cli import options
-from lexibot.util.text import printable
+from lexibot.util.text import aligned, printable
 
 COLUMNS = ("Port", "Board", "MicroPython", "Robot", "Build", "State", "Saved tables")
 
@@ -23,10 +23,7 @@ def command(port: tuple[str, ...], identify: str | None, as_json: bool) -> None:
     elif not boards:
         click.echo("No board is attached. `lexibot flash` says how to prepare a new one.")
     else:
-        rows = [COLUMNS, *map(_row, boards)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+        click.echo("\n".join(aligned([COLUMNS, *map(_row, boards)])))
         for board in boards:
             if holdings := _holdings(board):
                 click.echo(printable(f"{board.name} has {'; '.join(holdings)}"))

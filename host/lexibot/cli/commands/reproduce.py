@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from lexibot.cli import options
+from lexibot.util.text import aligned
 
 if TYPE_CHECKING:
     from lexibot.papers.findings import Reproduction, TextTable
@@ -15,7 +16,7 @@ WIDTH = 80
 
 @click.command()
 @click.argument("game")
-@click.option("--runs", type=int, help="Runs a cell (default: the paper's 600 or 1000).")
+@click.option("--runs", type=int, help="Runs per cell (default: the paper's 600 or 1000).")
 @click.option("--seed", type=int, default=0, help="Run k of every cell has seed S + k (default 0).")
 @click.option("--jobs", type=int, help="Cores to use (default: all).")
 @click.option("--out", type=Path, help="The HTML page to write (default: a new one under runs/).")
@@ -60,7 +61,7 @@ def command(
 def _in_words(found: "Reproduction") -> Iterator[str]:
     yield from (textwrap.fill(found.paper, WIDTH), "", textwrap.fill(found.reading, WIDTH), "")
     for grid in found.grids:
-        yield from (grid.title, grid.legend, *_aligned(grid), "")
+        yield from (grid.title, grid.legend, *_table_lines(grid), "")
     indent = " " * len("undecided ")
     for claim in found.claims:
         label = f"{claim.verdict:{len(indent)}}"
@@ -70,10 +71,9 @@ def _in_words(found: "Reproduction") -> Iterator[str]:
     yield from (f"{label}: {value}" for label, value in found.facts.items())
 
 
-def _aligned(grid: "TextTable") -> Iterator[str]:
+def _table_lines(grid: "TextTable") -> list[str]:
     rows = [["", "", *grid.columns]]
     for label, cells in grid.rows.items():
         for index, line in enumerate(grid.lines):
             rows.append(["" if index else label, line, *(cell[index] for cell in cells)])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ("  ".join(map(str.rjust, row, widths)) for row in rows)
+    return aligned(rows, str.rjust)

@@ -19,10 +19,10 @@ def command(
     """Play many runs in the compiled simulator. GAME is lexicon, oneway or FILE.toml."""
     from lexibot.cli.progress import progress_bar
     from lexibot.measures.statistics import in_words
-    from lexibot.simulator.simulation import Job
+    from lexibot.simulator.simulation import SimulationJob
     from lexibot.util.outputs import CSV, Output
 
-    job = Job(game, runs, jobs, options.given(given))
+    job = SimulationJob(game, runs, jobs, options.given(given))
     if out:
         Output(out, CSV)
     with progress_bar(len(job.seeds)) as progress:
