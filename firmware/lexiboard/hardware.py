@@ -15,7 +15,7 @@ _SMALL_HEAP = const(512 * 1024)  # a larger one has room to spare, and takes lon
 def pack_heap(tightly: bool) -> None:
     """Collect early, which keeps what lasts together, and leaves a table room in one piece.
 
-    It would triple the time that a packet takes, so it is only for while the firmware loads.
+    It would triple the time that a packet takes, so it ends before a radio or a program runs.
     """
     gc.threshold(4096 if tightly and gc.mem_free() < _SMALL_HEAP else -1)
 

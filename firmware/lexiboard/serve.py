@@ -16,8 +16,8 @@ def serve() -> None:
             from lexiboard.radio.loop import serve_radio
 
             serve_radio(board, usb, radio)
-        pack_heap(False)
         if board.program:
+            pack_heap(False)
             board.program.serve_cable(usb)
         else:
             usb.serve()

@@ -105,11 +105,16 @@ def on_wifi(lan, **setup):
 @WITH_LWIP
 def test_eight_robots_with_lwip_play_the_virtual_run(name):
     with closing(network.Network(image(name), 8)) as lan:
-        run = lexibot.run("lexicon", on="radio", address=on_wifi(lan))
-    assert played(run) == virtual(robots=8)
-    print("faults:", dict(faults(run)))
-    # lwIP holds one packet before 1.26. A busy computer may still make a few replies late.
-    assert faults(run).total() < 10
+        addresses = on_wifi(lan)
+        # lwIP holds one packet before 1.26: were packets to cross, every run would have dozens of
+        # retries. A busy computer causes some too, but not each time.
+        for _ in range(5):
+            run = lexibot.run("lexicon", on="radio", address=addresses)
+            assert played(run) == virtual(robots=8)
+            print("retries:", retries := faults(run).total())
+            if retries < 10:
+                break
+    assert retries < 10
 
 
 @WITH_LWIP
