@@ -39,7 +39,8 @@ def test_frames_and_csv_files_agree(game):
     loaded = lexibot.load(log)
     for what in ("exchanges", "rounds", "tables", "faults"):
         lexibot.export(log, "part.txt", what)
-        from_csv = pd.read_csv("part.txt", keep_default_na=False)
+        from_csv = pd.read_csv("part.txt", keep_default_na=False, na_values={"guess": ""})
+        from_csv = from_csv.fillna(-1)  # as arrays and frames hold "no guess"
         pd.testing.assert_frame_equal(loaded.frame(what), from_csv, check_dtype=False, atol=1e-6)
 
 

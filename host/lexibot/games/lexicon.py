@@ -35,6 +35,7 @@ from lexicore.wire.remote import RemotePlayer
 
 DEFAULT_ROBOTS = 5
 ROUNDS_TO_AGREE = 170  # and 10 for each round of patience: the paper's game gets 200
+ROUNDS_ON_A_NETWORK = 2000  # and 40 for each robot and meaning: dialects give way slowly
 
 
 class LexiconExchange(NamedTuple):
@@ -263,10 +264,10 @@ def dissent(word: Word, robots: Sequence[str]) -> str:
 
 def _default_cap(settings: Lexicon, robots: int, links: list[topology.Edge] | None) -> int:
     """The rounds to allow: more where a round does less, or the team must agree more often."""
-    everyone = robots * (robots - 1) // 2
-    acts = settings.random_pairs or len(links or ()) or everyone
-    slowness = ceil(everyone / acts) * (1 if links is None else robots)
-    to_agree = ROUNDS_TO_AGREE * slowness + 10 * max(3, settings.patience)
+    pairs = len(links) if links else robots * (robots - 1) // 2
+    rounds = ROUNDS_ON_A_NETWORK + 40 * robots * settings.meanings if links else ROUNDS_TO_AGREE
+    slowness = ceil(pairs / (settings.random_pairs or pairs))
+    to_agree = rounds * slowness + 10 * max(3, settings.patience)
     return min(MAX_ROUNDS, to_agree * (1 + settings.newcomers))
 
 
