@@ -1,5 +1,6 @@
 """The `lexibot` command: a thin layer over the package's functions."""
 
+import errno
 import importlib
 import io
 import logging
@@ -107,9 +108,18 @@ def main() -> NoReturn:
     except LexibotError as error:
         _fail(error, str(error), error.exit_status)
     except OSError as error:
+        if _is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
+            leave(1)
         _fail(error, str(error), 1)
     except Exception as error:
         _fail(error, f"unexpected {error!r}; LEXIBOT_TRACEBACK=1 shows where", 1)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Tell whether this is what Windows raises where others raise BrokenPipeError."""
+    invalid = error.errno == errno.EINVAL and error.filename is None
+    return os.name == "nt" and invalid and not sys.stdout.isatty()
 
 
 def _fail(error: BaseException, message: str, status: int) -> NoReturn:
