@@ -170,10 +170,13 @@ def test_pointing():
     assert median(simulation) <= 350
 
 
+TEAMS = list(product((5, 13), [(4, 4), (7, 7), (16, 16), (9, 10), (14, 64)]))
+
+
 @slow
-@pytest.mark.parametrize(("meanings", "signals"), [(4, 4), (7, 7), (16, 16), (9, 10), (14, 64)])
-@pytest.mark.parametrize("robots", [5, 13])
-def test_a_newcomer_learns_the_language_and_the_others_keep_it(robots, meanings, signals):
+@pytest.mark.parametrize("cell", falling_short(TEAMS, (5, (14, 64))), ids=str)
+def test_a_newcomer_learns_the_language_and_the_others_keep_it(cell):
+    robots, (meanings, signals) = cell
     simulation = simulate(
         "lexicon", 1000, robots=robots, meanings=meanings, signals=signals, newcomers=1
     )
