@@ -52,7 +52,7 @@ def stop():
 
 
 def voice(more=""):
-    return written("voice.py", VOICE.format(folder=Path.cwd()) + more)
+    return written("voice.py", VOICE.format(folder=Path.cwd().as_posix()) + more)
 
 
 def diary(robot="robot-0"):

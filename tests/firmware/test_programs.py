@@ -112,14 +112,14 @@ def test_loop_runs_only_outside_a_run():
             time.sleep(3.5)
             assert not Path("diary").exists()
 
-    program = written("diary.py", DIARY.format(folder=Path.cwd(), fails=False))
+    program = written("diary.py", DIARY.format(folder=Path.cwd().as_posix(), fails=False))
     with closing(ProcessBench(program)) as bench:
         lexibot.run("oneway", trials=1, bench=bench, watcher=Dawdler())
         wait_for(lambda: Path("diary").exists() and Path("diary").stat().st_size > 4)
 
 
 def test_a_loop_that_fails_stops_and_the_robot_says_why():
-    program = written("diary.py", DIARY.format(folder=Path.cwd(), fails=True))
+    program = written("diary.py", DIARY.format(folder=Path.cwd().as_posix(), fails=True))
     with closing(ProcessBench(program)) as bench:
         links = bench.connect(prepare("oneway", {}))
         wait_for(lambda: Path("diary").exists() and Path("diary").read_text() == "xx")

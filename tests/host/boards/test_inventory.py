@@ -22,7 +22,7 @@ def usb(monkeypatch):
     devices = {}
     monkeypatch.delenv("LEXIBOT_PORTS")
     monkeypatch.setattr(ports, "comports", lambda: list(devices.values()))
-    monkeypatch.setattr(ports, "DRIVES", ["RP*"])
+    monkeypatch.setattr(ports, "DRIVES", ["RPI-RP2"])
 
     def attach(device, ids, **details):
         devices[device] = info = ListPortInfo(device, skip_link_detection=True)

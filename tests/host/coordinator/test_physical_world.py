@@ -21,7 +21,7 @@ POWER_CUT = "os.system('kill -9 $PPID')"  # the shell's parent is this robot
 
 def rover(mishap="pass", at=(), more=""):
     """The example, which also notes each action that it performs, and may then have a mishap."""
-    folder = Path.cwd()
+    folder = Path.cwd().as_posix()
     source = (EXAMPLES / "rover.py").read_text().replace("../track.txt", f"{folder}/track")
     source += f"""
 import os, time
@@ -151,7 +151,8 @@ def test_a_sensor_that_reports_no_state_stops_the_run(sense, cause):
 
 
 def test_each_success_is_shown_on_both_robots():
-    source = f"def show_success():\n    with open('{Path.cwd()}/shown', 'a') as f: f.write('x')"
+    folder = Path.cwd().as_posix()
+    source = f"def show_success():\n    with open('{folder}/shown', 'a') as f: f.write('x')"
     run = lexibot.run("lexicon", robots=2, on="micropython", program=written("cheer.py", source))
     successes = sum(played.successes for played in rows_of(run.log, "rounds"))
     assert len(Path("shown").read_text()) == 2 * successes > 0
