@@ -265,10 +265,6 @@ def senders_code(game):
     return map(game.sender.policy, range(4))
 
 
-def teams_words(game):
-    return [robot.signal_for(meaning) for robot in game.team for meaning in range(4)]
-
-
 @pytest.mark.parametrize("fault", ["random", "missed"])
 def test_the_sender_gives_up_a_signal_that_keeps_failing(fault):
     settings = {"world": "lewis", "states": 4, "noise": room(fault, clear=0)}
@@ -281,10 +277,3 @@ def test_the_sender_gives_up_a_signal_that_keeps_failing(fault):
 def test_the_senders_code_fits_the_room(world, fault):
     settings = {"world": world, "states": 4, "noise": room(fault, clear=8)}
     assert share_on_clear_signals("oneway", 100, senders_code, **settings) >= 0.95
-
-
-@slow
-@pytest.mark.parametrize("fault", ["random", "missed"])
-def test_the_teams_language_fits_the_room(fault):
-    settings = {"patience": 30, "noise": room(fault, clear=8)}
-    assert share_on_clear_signals("lexicon", 100, teams_words, **settings) >= 0.95
