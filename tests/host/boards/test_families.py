@@ -35,8 +35,9 @@ def test_a_board_that_cannot_do_it_is_left_as_it_was(
 ):
     survey = mpremote.survey
 
-    def posing(*arguments):
-        return msgspec.structs.replace(survey(*arguments), machine=machine, version=version)
+    def posing(*arguments, **options):
+        found = survey(*arguments, **options)
+        return msgspec.structs.replace(found, machine=machine, version=version)
 
     monkeypatch.setattr(mpremote, "survey", posing)
     with pytest.raises(lexibot.FlashFailed, match=objection):
