@@ -79,7 +79,7 @@ def test_signals_arrive_in_the_files_shares():
 @pytest.mark.parametrize(
     "settings",
     [
-        lexibot.Lexicon(meanings=2, robots=3, feedback="pointing", noise="room.csv", patience=15),
+        lexibot.Lexicon(meanings=3, robots=3, feedback="pointing", noise="room.csv", patience=15),
         lexibot.Oneway(states=3, trials=30, noise="room.csv", seed=5),
     ],
     ids=lambda settings: settings.game,
