@@ -239,11 +239,13 @@ def test_worlds_without_noise_take_little_longer_than_by_version_1(settings, ver
     assert median(simulation) <= 1.25 * version_1
 
 
+FAULTS = {"random": [(heard, 1) for heard in range(8)], "missed": [("", 8)]}
+
+
 def room(fault, clear):
     """A file of 8 signals. The odd ones arrive safely `clear` times for 8 that meet the fault."""
-    faults = {"random": [(heard, 1) for heard in range(8)], "missed": [("", 8)]}[fault]
     rows = [(signal, signal, clear if signal % 2 else 1) for signal in range(8)]
-    rows += [(signal, heard, count) for signal in range(1, 8, 2) for heard, count in faults]
+    rows += [(signal, heard, count) for signal in range(1, 8, 2) for heard, count in FAULTS[fault]]
     lines = ["signal,heard,count", *(",".join(map(str, row)) for row in rows)]
     Path("room.csv").write_text("\n".join(lines))
     return "room.csv"
@@ -265,15 +267,31 @@ def senders_code(game):
     return map(game.sender.policy, range(4))
 
 
-@pytest.mark.parametrize("fault", ["random", "missed"])
+@pytest.mark.parametrize("fault", FAULTS)
 def test_the_sender_gives_up_a_signal_that_keeps_failing(fault):
     settings = {"world": "lewis", "states": 4, "noise": room(fault, clear=0)}
     assert share_on_clear_signals("oneway", 10, senders_code, **settings) == 1
 
 
 @slow
-@pytest.mark.parametrize("fault", ["random", "missed"])
+@pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.parametrize("world", ["chain", "lewis"])
 def test_the_senders_code_fits_the_room(world, fault):
     settings = {"world": world, "states": 4, "noise": room(fault, clear=8)}
     assert share_on_clear_signals("oneway", 100, senders_code, **settings) >= 0.95
+
+
+def teams_words(game):
+    return [robot.signal_for(meaning) for robot in game.team for meaning in range(4)]
+
+
+ROOMS = [(*team, fault) for team in [(3, 3), (5, 3), (10, 3), (5, 30)] for fault in FAULTS]
+TOO_BRIEF = [(3, 3, "random"), (3, 3, "missed"), (5, 3, "random")]  # robots, patience, fault
+
+
+@slow
+@pytest.mark.parametrize("cell", falling_short(ROOMS, *TOO_BRIEF), ids=str)
+def test_the_teams_language_fits_the_room(cell):
+    robots, patience, fault = cell
+    settings = {"robots": robots, "patience": patience, "noise": room(fault, clear=8)}
+    assert share_on_clear_signals("lexicon", 100, teams_words, **settings) >= 0.95
