@@ -126,7 +126,7 @@ def test_a_rule_of_one_s_own_with_its_parameters(tmp_path, monkeypatch):
     assert lexibot.replay("study/own.sweep", 2, 3).seed == 3
     move_home(monkeypatch, tmp_path / "another machine")
     message = cli.refusal("replay", "study/own.sweep", "--cell", 2, "--seed", 3)
-    assert "have not checked" in message
+    assert "have not used on this computer" in message
     subprocess.run(message.split("`")[1].replace("python", sys.executable), shell=True, check=True)
     user_rule("rule.py")
     assert lexibot.replay("study/own.sweep", 2, 3).seed == 3
