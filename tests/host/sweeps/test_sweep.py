@@ -11,7 +11,6 @@ import pytest
 
 import lexibot
 import lexicore.rules.lexicon.aco
-from lexibot.rules.lookup import user_rule
 from lexibot.sweeps import report
 from lexibot.sweeps.results import open_sweep
 from lexibot.sweeps.rows import Batch
@@ -127,8 +126,7 @@ def test_a_rule_of_one_s_own_with_its_parameters(tmp_path, monkeypatch):
     move_home(monkeypatch, tmp_path / "another machine")
     message = cli.refusal("replay", "study/own.sweep", "--cell", 2, "--seed", 3)
     assert "have not used on this computer" in message
-    subprocess.run(message.split("`")[1].replace("python", sys.executable), shell=True, check=True)
-    user_rule("rule.py")
+    cli.pasted(message.split("run: ")[1].strip())
     assert lexibot.replay("study/own.sweep", 2, 3).seed == 3
 
 
