@@ -3,6 +3,7 @@
 import base64
 import io
 import math
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -10,14 +11,20 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 from lexibot.util.outputs import FIGURE_MARK, FIGURES, Output
+from lexibot.util.palette import THEME
+from lexibot.util.text import shortened
 
-INK, MUTED, LINE, ALARM = "#1c2430", "#5b6675", "#dde2e8", "#b3401a"
-COLOURS = ("#1f63b5", "#e07b28", "#12926a", "#b8478f", "#56b4e9", "#8a6d1d", "#6c56c4", "#5b6675")
+# On a page, these follow the theme. Any other colour stays as it is.
+PAPER, WASH, LINE, MUTED, INK, ACCENT, GOOD, ALARM = (light for light, _ in THEME.values())
+COLOURS = (ACCENT, "#e07b28", "#12926a", "#b8478f", "#56b4e9", "#8a6d1d", "#6c56c4", MUTED)
+PANEL = (4.2, 2.7)  # inches: as wide as a phone can show whole, and half of a wider page
 STYLE: Any = {
     "axes.axisbelow": True,
     "axes.edgecolor": MUTED,
@@ -31,6 +38,7 @@ STYLE: Any = {
     "axes.titleweight": "bold",
     "figure.constrained_layout.use": True,
     "figure.figsize": (7.0, 3.6),
+    "font.family": "DejaVu Sans",
     "font.size": 9,
     "grid.color": LINE,
     "grid.linewidth": 0.6,
@@ -59,7 +67,26 @@ def bare(axes: Axes) -> None:
 def name_ticks(axis: Axis, names: Sequence[str], most: int) -> None:
     """Put the names along an axis, at even steps if there are more than `most`."""
     step = math.ceil(len(names) / most)
-    axis.set_ticks(range(0, len(names), step), names[::step])
+    axis.set_ticks(range(0, len(names), step), shortened(names, 24)[::step])
+
+
+def ink_on(colour: Any) -> str:
+    """Choose black or white for text on a colour, in either theme."""
+    red, green, blue = to_rgb(colour)
+    return "black" if 0.3 * red + 0.59 * green + 0.11 * blue > 0.55 else "white"
+
+
+def inline(figure: Figure) -> Markup:
+    """Render a figure as an element of a page, for the macro `figure` of kit.html."""
+    data = io.StringIO()
+    # The browser draws the text, so a name may be in a script that matplotlib's font lacks.
+    with mpl.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(data, format="svg", transparent=True)
+    width, height = figure.get_size_inches()
+    shapes = re.sub(r'<g id="[^"]*"', "<g", data.getvalue().partition("</defs>")[2])
+    box = f"0 0 {72 * width:g} {72 * height:g}"
+    return Markup(f'<svg viewBox="{box}" style="--inches: {width:g}">{shapes}')
 
 
 def embedded(figure: Figure) -> str:

@@ -1,11 +1,30 @@
 """Renders a page that needs no network and no other file."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 import lexibot
+from lexibot.util import text
 from lexibot.util.outputs import Output
+from lexibot.util.palette import THEME, signal_colour
+
+LONG_WORD = 18  # characters; a longer one is no number, and may be broken
+CHARACTER, PADDING = 0.6, 1.0  # in rem: a wide font's digit, and the space around a cell
+
+
+def _longest_word(cell: Any) -> int:
+    shown = cell.striptags() if isinstance(cell, Markup) else str(cell)
+    return max(map(len, shown.split(" ")))
+
+
+def _width_needed(rows: Sequence[Sequence[Any]]) -> int:
+    """Estimate the least width, in rem, at which a table breaks none of its words and numbers."""
+    words = (max(map(_longest_word, column)) for column in zip(*rows, strict=True))
+    return round(sum(CHARACTER * min(word, LONG_WORD) + PADDING for word in words))
+
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("lexibot.reports"),
@@ -14,6 +33,10 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals.update(
+    text=text, theme=THEME, signal_colour=signal_colour, width_needed=_width_needed
+)
+_TEMPLATES.tests["long"] = lambda cell: _longest_word(cell) > LONG_WORD
 
 
 def write_page(template: str, out: Output, **context: Any) -> None:

@@ -1,7 +1,10 @@
 """Numbers and names as text for people."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import pairwise
+from os.path import commonprefix
 
 
 def counted(count: int, noun: str) -> str:
@@ -34,6 +37,27 @@ def some(items: Sequence[str], most: int = 3) -> str:
     """List the first few items, and say how many more there are."""
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(items[:most]) + rest
+
+
+def shortened(names: Sequence[str], most: int = 16) -> list[str]:
+    """Cut names to `most` characters, keeping the part that tells each from the others."""
+    shared = dict.fromkeys(names, 0)  # how much of its start another name has too
+    for pair in pairwise(sorted(shared)):
+        for name in pair:
+            shared[name] = max(shared[name], len(commonprefix(pair)))  # noqa: RUF071
+
+    def cut(name: str) -> str:
+        if len(name) > most and shared[name] >= most - 1:
+            head = most // 3
+            name = f"{name[:head]}…{name[min(shared[name] - 2, len(name) + head + 1 - most) :]}"
+        return name if len(name) <= most else name[: most - 1] + "…"
+
+    cuts = {name: cut(name) for name in shared}
+    uses = Counter(cuts.values())
+    for place, (name, short) in enumerate(cuts.items()):
+        if uses[short] > 1 and short != name:
+            cuts[name] = f"{short[: most - 2 - len(str(place))]}…#{place}"
+    return [cuts[name] for name in names]
 
 
 def aligned(
