@@ -16,8 +16,19 @@ class Word(NamedTuple):
     """What the robots say for one meaning."""
 
     signals: Sequence[int]  # each robot's; NONE if it is undecided
-    commonest: int
-    speakers: int  # how many say that
+    commonest: int  # NONE if all are undecided, or the team is split
+    speakers: int  # how many say that; in a split, how many are on each side
+
+    @property
+    def split(self) -> bool:
+        """Whether several signals are equally common."""
+        return self.commonest == NONE and self.speakers > 0
+
+    @property
+    def worded(self) -> str:
+        if self.commonest == NONE:
+            return "split" if self.split else "undecided"
+        return f"signal {self.commonest}"
 
 
 def row_choices(cells: "array[int]", columns: int, *, may_tie: bool = False) -> list[int]:
@@ -44,7 +55,8 @@ def dictionary(choices: Choices) -> list[Word]:
     words = []
     for signals in zip(*choices, strict=True):
         votes = Counter(signal for signal in signals if signal != NONE)
-        words.append(Word(signals, *(votes.most_common(1) or [(NONE, 0)])[0]))
+        (first, most), (_, next_most), *_ = [*votes.most_common(2), (NONE, 0), (NONE, 0)]
+        words.append(Word(signals, first if most > next_most else NONE, most))
     return words
 
 

@@ -57,15 +57,16 @@ def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, WorldSpec
 
 
 def _describe_outside(settings: Oneway, origin: str, given: Any) -> tuple[Oneway, WorldSpec]:
-    backend, odds = open_backend(given), None
+    backend, odds, plan = open_backend(given), None, None
     if isinstance(backend, GymBackend):
         if backend.max_steps:
             settings = replace(settings, max_steps=min(settings.max_steps, backend.max_steps))
+        plan = backend.plan()
         if table := backend.table():
             table.check_solvable(settings.world)
-            return settings, table
+            return settings, replace(table, plan=plan)
         odds = backend.odds(settings.max_steps)
-    world = LiveWorldSpec(origin, backend.states, backend.actions, odds)
+    world = LiveWorldSpec(origin, backend.states, backend.actions, odds, plan)
     world.attach(backend)
     return settings, world
 

@@ -12,6 +12,7 @@ from typing import Any
 from lexibot.errors import BadInput, LexibotError, Notice
 from lexibot.util.extras import require
 from lexibot.util.once import once
+from lexibot.worlds.floor_plan import STEPS, FloorPlan
 from lexibot.worlds.gym_listing import Listing
 from lexibot.worlds.live import Observation
 from lexibot.worlds.objects import checked_size, users_code
@@ -98,6 +99,21 @@ class GymBackend:
             return None
         moves = self._listing.chances(self.states, self.actions)
         return Odds(self.actions, moves, self._listing.starts, max_steps)
+
+    def plan(self) -> FloorPlan | None:
+        """Return the map of Gymnasium's lake or cliff, unless something may alter its moves."""
+        inner, kinds = self._inner, {cls.__name__ for cls in type(self._inner).__mro__}
+        if "FrozenLakeEnv" in kinds:
+            rows = [re.sub("[^SHG]", ".", b"".join(row).decode()) for row in inner.desc]
+            moves = list(STEPS)
+        elif "CliffWalkingEnv" in kinds:
+            rows, moves = ["." * 12] * 3 + [f"S{'C' * 10}G"], ["up", "right", "down", "left"]
+        else:
+            return None
+        cells = [(y, x) for y, row in enumerate(rows) for x in range(len(row))]
+        fits = (len(cells), len(moves)) == (self.states, self.actions)
+        unaltered = self._changes <= _WATCHING | _REWARDING
+        return FloorPlan(rows, cells, moves) if fits and unaltered else None
 
     def begin(self, seed: int) -> Observation:
         with users_code("the environment's reset()"):

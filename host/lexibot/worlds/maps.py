@@ -8,13 +8,12 @@ from lexibot.errors import BadInput
 from lexibot.settings.games import MAX_SIZE
 from lexibot.util.files import read_text
 from lexibot.util.once import once
+from lexibot.worlds.floor_plan import FLOOR, STEPS, FloorPlan
 from lexibot.worlds.table_spec import TableWorldSpec
 from lexicore.endings import GOAL, LOST
 from lexicore.fixed import ONE
 
 MAX_BYTES = 65_536
-STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # left, down, right, up, as in FrozenLake
-FLOOR = "SF. "
 ENDINGS = {"G": GOAL, "H": LOST}
 LEGEND = "S start, G goal, H hole, # wall, . floor"
 
@@ -24,8 +23,8 @@ _SEPARATED = re.compile(r" *[^ \t,;](( *[\t,;] *| +)[^ \t,;])+")
 @once
 def read_map(path: Path) -> TableWorldSpec:
     """Read a map, whose states are its cells of floor in reading order."""
-    rows = enumerate(_rows(path))
-    cells = {(y, x): mark for y, row in rows for x, mark in enumerate(row)}
+    rows = _unframed([re.sub("[F ]", ".", row) for row in _rows(path)])
+    cells = {(y, x): mark for y, row in enumerate(rows) for x, mark in enumerate(row)}
     floor = [cell for cell, mark in cells.items() if mark in FLOOR]
     for mark, what in (("S", "start"), ("G", "goal")):
         if mark not in cells.values():
@@ -36,11 +35,25 @@ def read_map(path: Path) -> TableWorldSpec:
         )
     leads_to = {cell: ENDINGS[mark] for cell, mark in cells.items() if mark in ENDINGS}
     leads_to |= {cell: state for state, cell in enumerate(floor)}
-    moves = [leads_to.get((y + dy, x + dx), leads_to[y, x]) for y, x in floor for dy, dx in STEPS]
+    plan = FloorPlan(rows, floor, list(STEPS))
+    moves = [
+        leads_to.get(plan.ahead(state, action), state)
+        for state in range(len(floor))
+        for action in range(len(STEPS))
+    ]
     starts = [leads_to[cell] for cell in floor if cells[cell] == "S"]
-    world = TableWorldSpec(len(STEPS), moves, [ONE * (move == GOAL) for move in moves], starts)
+    rewards = [ONE * (move == GOAL) for move in moves]
+    world = TableWorldSpec(len(STEPS), moves, rewards, starts, plan=plan)
     world.check_solvable(str(path))
     return world
+
+
+def _unframed(rows: list[str]) -> list[str]:
+    """Drop the rows and columns of wall around a map, since its edge is a wall anyway."""
+    for _ in ("rows", "columns"):
+        used = [at for at, row in enumerate(rows) if row.strip("#")] or [0]
+        rows = list(map("".join, zip(*rows[used[0] : used[-1] + 1], strict=True)))
+    return rows
 
 
 def _rows(path: Path) -> list[str]:
@@ -57,7 +70,7 @@ def _rows(path: Path) -> list[str]:
         rows = {number: re.sub(r"[ \t,;]", "", row) for number, row in rows.items()}
     width = len(next(iter(rows.values()), ""))
     for number, row in rows.items():
-        if strange := [mark for mark in row if mark not in {*FLOOR, *ENDINGS, "#"}]:
+        if strange := [mark for mark in row if mark not in "SF. GH#"]:
             raise BadInput(f"{path}, line {number}: {strange[0]!r} is not one of {LEGEND}")
         if len(row) != width:
             raise BadInput(

@@ -7,6 +7,7 @@ import msgspec
 
 from lexibot.errors import BadInput
 from lexibot.util import shell, trust
+from lexibot.worlds.floor_plan import FloorPlan
 from lexibot.worlds.gym import GymBackend, make_environment
 from lexibot.worlds.live import LiveWorld
 from lexibot.worlds.objects import ObjectBackend, load_file
@@ -26,6 +27,7 @@ class LiveWorldSpec(msgspec.Struct, frozen=True, tag="outside", dict=True):
     states: int
     actions: int
     odds: Odds | None = None
+    plan: FloorPlan | None = None
 
     def build(self) -> LiveWorld:
         return LiveWorld(self.states, self.actions, self.odds)

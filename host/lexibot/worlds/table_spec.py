@@ -3,6 +3,7 @@
 import msgspec
 
 from lexibot.errors import BadInput
+from lexibot.worlds.floor_plan import FloorPlan
 from lexicore.games.branching import BranchingWorld
 from lexicore.games.world import TableWorld
 
@@ -15,6 +16,7 @@ class TableWorldSpec(msgspec.Struct, frozen=True, tag="table"):
     rewards: list[int]
     starts: list[int]
     ties: bool = True  # whether a tie between good choices counts as right
+    plan: FloorPlan | None = None
 
     @classmethod
     def of(cls, world: TableWorld) -> "TableWorldSpec":
