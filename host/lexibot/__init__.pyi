@@ -80,6 +80,7 @@ from .games.rounds import Checkable as Checkable
 from .games.rounds import Team as Team
 from .papers.findings import Plate as Plate
 from .papers.findings import TextTable as TextTable
+from .rules.mix import Part as Part
 from .rules.spec import RuleSpec as RuleSpec
 from .worlds.gym import GymBackend as GymBackend
 from .worlds.live import Backend as Backend

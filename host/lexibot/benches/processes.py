@@ -81,7 +81,7 @@ class ProcessBench:
     def connect(self, experiment: Experiment) -> list[Reached]:
         if experiment.robots > MAX_PROCESSES:
             raise BadInput(f"on micropython, robots must be from 2 to {MAX_PROCESSES}")
-        write_firmware(self.firmware, firmware_sources(experiment.rule))
+        write_firmware(self.firmware, firmware_sources(*set(experiment.rules)))
         names = experiment.robot_names
         for name in names:
             self.start(name)

@@ -17,6 +17,7 @@ _METAVARS = {
     **dict.fromkeys(("rule", "topology", "world"), "NAME|FILE"),
     **dict.fromkeys(("port", "gateway"), "PORT"),
     "address": "HOST[:PORT]",
+    "mix": "RULE=N,...",
     "noise": "X|FILE",
     "program": "FILE",
     "start_from": "LOG",

@@ -88,6 +88,7 @@ def _language_and_verdict(log: RunLog, run: Run) -> Iterator[str]:
     yield from (f"  {name:{width}}  {entry}" for name, entry in zip(names, entries, strict=True))
     yield experiment.verdict(run)
     yield " · ".join(f"{label}: {value}" for label, value in experiment.measured(run).items())
+    yield from aligned(experiment.measured_by_rule(run))
 
 
 def _faults(log: RunLog) -> Iterator[str]:

@@ -108,7 +108,7 @@ def resume(
             experiment, outcome = stored.experiment, stored.outcome
             place = where_again(stored.where, [member.name for member in stored.robots], where)
         if outcome is None:
-            experiment.rule.load()  # refuses another version before any robot is sought
+            experiment.load_rules()  # refuses another version before any robot is sought
             reattach(experiment.world, world)
             with reopened(place, where, bench) as bench:
                 check_team(bench, experiment)

@@ -47,10 +47,10 @@ class SeatedTeam(Team):
         self._on_exchange = on_exchange
         self._cancelled = threading.Event()
         self._released = False
-        rule = experiment.rule.wire_name
+        robots = zip(bench.connect(experiment), game.agents(), experiment.rules, strict=True)
         self.seats = [
-            Seat(reached, agent, rule, bench, wait_seconds, on_fault, self._cancelled)
-            for reached, agent in zip(bench.connect(experiment), game.agents(), strict=True)
+            Seat(reached, agent, rule.wire_name, bench, wait_seconds, on_fault, self._cancelled)
+            for reached, agent, rule in robots
         ]
         self._pool = ThreadPoolExecutor(len(self.seats)) if bench.concurrent else None
         self._direct = None

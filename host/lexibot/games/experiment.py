@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from lexibot.errors import BadInput, Notice
 from lexibot.games.rounds import Exchange, Round, Team, logged
 from lexibot.measures.language import Choices, row_choices
-from lexibot.measures.measure import EFFICIENCY, EXCHANGES, ROUNDS, SOLVED_AT, Measure
+from lexibot.measures.measure import EFFICIENCY, EXCHANGES, ROUNDS, SOLVED_AT, Measure, rule_table
 from lexibot.measures.outcome import Outcome
+from lexibot.rules.mix import Part, parts_of
 from lexibot.rules.parameters import configure
 from lexibot.rules.spec import RuleSpec
 from lexibot.settings.games import MAX_SEED, GameSettings
@@ -21,6 +22,7 @@ from lexibot.worlds import LiveWorldSpec, TableWorldSpec, check_simulable
 from lexibot.worlds.confusion_file import read_confusions
 from lexibot.worlds.live import Backend
 from lexibot.worlds.topology import Edge
+from lexicore.agent import Agent
 from lexicore.channel import Channel
 from lexicore.fixed import NONE
 from lexicore.games.confusions import ConfusingChannel
@@ -40,8 +42,9 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     world: TableWorldSpec | LiveWorldSpec | None = None
     earlier_tables: list[int] = []
     confusions: list[int] = []  # from a file given as `noise`: see `ConfusingChannel`
+    mix: list[RuleSpec] = []  # the rule of each entry of the setting `mix`
 
-    measures: ClassVar[tuple[Measure, ...]] = (EXCHANGES, SOLVED_AT, ROUNDS, EFFICIENCY)
+    game_measures: ClassVar[tuple[Measure, ...]] = (EXCHANGES, SOLVED_AT, ROUNDS, EFFICIENCY)
     round_noun: ClassVar[str] = "round"
     meaning_noun: ClassVar[str] = "meaning"  # what a signal stands for
     choices_caption: ClassVar[str] = "The signal that each robot sends for each meaning"
@@ -67,6 +70,10 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
         """The named tuple that is a row of the log."""
         raise NotImplementedError
 
+    def check_rules(self) -> None:
+        """Refuse a team with a rule that cannot play under these settings."""
+        raise NotImplementedError
+
     def new_game(self, agents: list[Any]) -> Playable:
         raise NotImplementedError
 
@@ -82,6 +89,11 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
         raise NotImplementedError
 
     # What a game may change
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        """The game's measures, and any that these settings add."""
+        return self.game_measures
 
     @property
     def speakers(self) -> int:
@@ -161,6 +173,21 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     def robots(self) -> int:
         return len(self.shapes)
 
+    @property
+    def parts(self) -> list[Part]:
+        """Each rule that is played, with its robots. A team that is not mixed has one part."""
+        return parts_of(self.settings, [*self.mix, self.rule], self.robots)
+
+    @property
+    def rules(self) -> list[RuleSpec]:
+        """The rule at each place."""
+        rules = {place: part.rule for part in self.parts for place in part.places}
+        return [rules[place] for place in range(self.robots)]
+
+    def load_rules(self) -> dict[RuleSpec, type[Agent]]:
+        """Return the class of each rule that is played; refuse unknown code or another version."""
+        return {part.rule: part.rule.load(part.path) for part in self.parts}
+
     def best_entries(self, tables: "Sequence[array[int]]") -> Choices:
         """For each robot, the best column of each row; the first of several, if ties count."""
         return [
@@ -176,12 +203,18 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
         """The labels and values of the measures that the verdict leaves out, where known."""
         values = outcome.summary()
         shown = [m for m in self.measures if m.name in ("efficiency", *outcome.extras)]
-        return {m.label: m.worded(values[m.name]) for m in shown if values[m.name] is not None}
+        known = [m for m in shown if values[m.name] is not None and not m.rule]
+        return {m.label: m.worded(values[m.name]) for m in known}
+
+    def measured_by_rule(self, outcome: Outcome) -> list[list[str]]:
+        """A mixed team's results, as headings and a row for each rule; else no rows."""
+        return rule_table(self.measures, lambda measure: outcome.extras[measure.name])
 
     def build(self) -> Playable:
         """The core's game, not yet started."""
-        rule = self.rule.load(self.settings.rule)
-        game = self.new_game([configure(rule(*shape), self.settings) for shape in self.shapes])
+        classes = self.load_rules()
+        agents = (classes[rule](*size) for rule, size in zip(self.rules, self.shapes, strict=True))
+        game = self.new_game([configure(agent, self.settings) for agent in agents])
         game.earlier_tables = array("h", self.earlier_tables)
         return game
 

@@ -20,12 +20,14 @@ from lexibot.games.rounds import Recorder, Round, Team, closed_round, logged
 from lexibot.measures.language import Choices, Word, dictionary
 from lexibot.measures.measure import EFFICIENCY, EXCHANGES, ROUNDS, SOLVED_AT, Measure
 from lexibot.measures.outcome import Outcome
+from lexibot.rules.mix import placed
 from lexibot.rules.spec import RuleSpec
-from lexibot.settings.games import MAX_ROUNDS, MAX_SIZE, Lexicon
+from lexibot.settings.games import MAX_ROBOTS, MAX_ROUNDS, MAX_SIZE, Lexicon
 from lexibot.util.text import counted, share, some
 from lexibot.worlds import topology
 from lexicore.act import deliver
 from lexicore.fixed import NONE
+from lexicore.games import tally
 from lexicore.games.lexicon import LexiconGame
 from lexicore.games.schedule import Schedule, round_robin
 from lexicore.generator import Generator
@@ -36,6 +38,12 @@ from lexicore.wire.remote import RemotePlayer
 DEFAULT_ROBOTS = 5
 ROUNDS_TO_AGREE = 170  # and 10 for each round of patience: the paper's game gets 200
 ROUNDS_ON_A_NETWORK = 2000  # and 40 for each robot and meaning: dialects give way slowly
+
+_FOR_EACH_RULE = {
+    tally.ENDING: ("efficiency", "Efficiency"),
+    tally.SPEAKING: ("speaking", "Success as speaker"),
+    tally.LISTENING: ("listening", "Success as listener"),
+}
 
 
 class LexiconExchange(NamedTuple):
@@ -70,7 +78,7 @@ class SensedExchange(NamedTuple):
 class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
     settings: Lexicon
 
-    measures: ClassVar[tuple[Measure, ...]] = (
+    game_measures: ClassVar[tuple[Measure, ...]] = (
         EXCHANGES,
         SOLVED_AT._replace(version=2),
         ROUNDS,
@@ -85,10 +93,9 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
     @classmethod
     def of(cls, settings: Lexicon, rule: RuleSpec, world: Any, present: int) -> Self:
         given = settings.robots or (present if present > 1 else None)
-        name, robots, links, _ = topology.connect(settings.topology, given, DEFAULT_ROBOTS)
+        default = min(max(DEFAULT_ROBOTS, placed(settings)), MAX_ROBOTS)
+        name, robots, links, _ = topology.connect(settings.topology, given, default)
         settings, meanings = replace(settings, robots=robots, topology=name), settings.meanings
-        if meanings == 1 and not issubclass(rule.load(), naming.Rule):
-            raise BadInput("meanings must be from 2 to 64; only the rule naming plays with 1")
         if settings.meaning_names and len(settings.meaning_names) != meanings:
             raise BadInput(f"{meanings} meanings have {len(settings.meaning_names)} names")
         if settings.committed >= robots:
@@ -104,6 +111,20 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
             rule,
             links,
             confusions=confusions,
+        )
+
+    def check_rules(self) -> None:
+        rules = self.load_rules().values()
+        if self.settings.meanings == 1 and not all(issubclass(r, naming.Rule) for r in rules):
+            raise BadInput("meanings must be from 2 to 64; only the rule naming plays with 1")
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        return self.game_measures + tuple(
+            Measure(f"{name}.{part.name}", label, f"hits[{at}]", f"tries[{at}]", rule=part.name)
+            for number, part in enumerate(self.parts if self.mix else ())
+            for share, (name, label) in _FOR_EACH_RULE.items()
+            for at in [number * tally.SHARES + share]
         )
 
     @property
@@ -151,6 +172,9 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
         waves = round_robin(robots) if self.links is None else topology.waves(robots, self.links)
         schedule = Schedule(robots, waves, settings.random_pairs or 0)
         game = LexiconGame(agents, schedule, channel, settings.max_rounds or 0)
+        if self.mix:
+            places = [part.places for part in self.parts]
+            game.tally = tally.RuleTally(places, settings.meanings, game.score)
         game.patience = settings.patience
         game.committed = settings.committed
         game.newcomers = settings.newcomers

@@ -50,8 +50,8 @@ class OnewayExchange(NamedTuple):
 class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
     settings: Oneway
 
-    measures: ClassVar[tuple[Measure, ...]] = (
-        *Experiment.measures,
+    game_measures: ClassVar[tuple[Measure, ...]] = (
+        *Experiment.game_measures,
         Measure("goals", "Goals reached"),
         Measure("capped", "Trials cut off", total="capped_trials"),
     )
@@ -67,9 +67,12 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
         signals, confusions = settle_signals(settings, max(2, world.states))
         if settings.world in SIZED and signals < world.states:
             warn_unsolvable(f"{signals} signals cannot tell {world.states} states apart")
-        if issubclass(rule.load(), q.Rule) and isinstance(world, TableWorldSpec):
-            _check_resolution(settings, max(world.build().distances))
         return cls(replace(settings, signals=signals), rule, world=world, confusions=confusions)
+
+    def check_rules(self) -> None:
+        learns_q = any(issubclass(rule, q.Rule) for rule in self.load_rules().values())
+        if learns_q and isinstance(self.world, TableWorldSpec):
+            _check_resolution(self.settings, max(self.world.build().distances))
 
     @property
     def shapes(self) -> list[tuple[int, int]]:

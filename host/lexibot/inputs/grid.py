@@ -9,6 +9,7 @@ from typing import Any
 from lexibot.errors import BadInput
 from lexibot.inputs.values import checked_values, declared
 from lexibot.rules.lookup import find_rule
+from lexibot.rules.mix import entries
 from lexibot.rules.parameters import inherited_settings, rule_settings
 from lexibot.settings.declarations import plain, spelled
 from lexibot.worlds import SIZED
@@ -16,6 +17,8 @@ from lexibot.worlds.outside import SENSORS
 
 MAX_CELLS = 10_000
 OWN = "parameters."  # before the name of a rule's own parameter
+
+_OWNERS = {"rule": "rule", "mix": "rule", "world": "world"}  # what each of these settings chooses
 
 Alternatives = dict[str, list[Any]]
 
@@ -55,10 +58,11 @@ class Grid:
         """
         changes = Grid.of(self.game, values).choices
         changed = Grid(self.game, self.choices | changes)
+        replaced = {_OWNERS[name] for name in changes.keys() & _OWNERS}
         orphans = {
             name
             for name in self.choices.keys() - changes.keys()
-            if self._owner(name) in changes and self._users(name) and not changed._users(name)
+            if self._owner(name) in replaced and self._users(name) and not changed._users(name)
         }
         return Grid(self.game, {n: v for n, v in changed.choices.items() if n not in orphans})
 
@@ -77,25 +81,35 @@ class Grid:
                 yield _nested(dict(zip(part, values, strict=True)))
 
     def _parts(self) -> list[Alternatives]:
-        """Split the grid into a plain one for each rule and world.
+        """Split the grid into a plain one for each rule, mix and world.
 
         A setting that none of them uses stays, so that it is refused later.
         """
-        owners = [owner for owner in ("rule", "world") if len(self.choices.get(owner, ())) > 1]
+        axes = [name for name in _OWNERS if name in self.axes]
+        owners = {_OWNERS[axis] for axis in axes}
         users = {name: self._users(name) for name in self.choices if self._owner(name) in owners}
         parts = []
-        for values in itertools.product(*(self.choices[owner] for owner in owners)):
-            chosen = {owner: [value] for owner, value in zip(owners, values, strict=True)}
+        for values in itertools.product(*(self.choices[axis] for axis in axes)):
+            chosen = {axis: [value] for axis, value in zip(axes, values, strict=True)}
+            part = Grid(self.game, self.choices | chosen)
             unused = {
-                n for n, some in users.items() if some and chosen[self._owner(n)][0] not in some
+                name
+                for name, some in users.items()
+                if some and not {*some} & {*part._candidates(self._owner(name))}
             }
-            parts.append({n: v for n, v in (self.choices | chosen).items() if n not in unused})
+            parts.append({n: v for n, v in part.choices.items() if n not in unused})
         return parts
+
+    def _candidates(self, owner: str) -> list[str]:
+        """The grid's worlds; or its rules, with those that are mixed in."""
+        mixes = self.choices.get("mix", ()) if owner == "rule" else ()
+        mixed = [rule for mix in mixes for rule, _ in entries(mix)]
+        return [*self.choices.get(owner, [declared(self.game, owner).default]), *mixed]
 
     def _users(self, name: str) -> list[str]:
         """The grid's rules, or worlds, that use this setting."""
         owner = self._owner(name)
-        candidates = self.choices.get(owner, [declared(self.game, owner).default])
+        candidates = self._candidates(owner)
         if owner == "world":
             return [world for world in candidates if world in (*SIZED, SENSORS)]
         rules = {rule: find_rule(self.game, rule).load() for rule in candidates}
@@ -123,6 +137,10 @@ def _nested(flat: Mapping[str, Any]) -> dict[str, Any]:
 def _choices(game: str, name: str, value: Any) -> list[Any]:
     """Check a setting's value, or its list of values, and return the distinct ones."""
     value = plain(value)
+    if name == "mix" and isinstance(value, Mapping):  # in which a list of numbers makes an axis
+        counts = (n if isinstance(n, list | range) else [n] for n in value.values())
+        mixes = itertools.product(*(numbers[: MAX_CELLS + 1] for numbers in counts))
+        value = [dict(zip(value, n, strict=True)) for n in itertools.islice(mixes, MAX_CELLS + 1)]
     several = isinstance(value, list | range) and not _is_one_value(name, value)
     values = list(value[: MAX_CELLS + 1]) if several else [value]
     if not 1 <= len(values) <= MAX_CELLS:

@@ -12,6 +12,7 @@ from lexibot.games.registry import EXPERIMENTS
 from lexibot.inputs.toml_file import blaming, names_file, read_experiment
 from lexibot.inputs.values import checked
 from lexibot.rules.lookup import find_rule
+from lexibot.rules.mix import mixed_in
 from lexibot.rules.parameters import with_rule_defaults
 from lexibot.runlog.reader import RunLog
 from lexibot.settings.declarations import spelled
@@ -63,9 +64,12 @@ def complete(request: Request, present: int = 0) -> Experiment:
     `present` robots are attached, which sets the size of a team unless that is given.
     """
     settings = request.settings
-    rule = find_rule(settings.game, settings.rule)
-    settings = _with_logged_links(with_rule_defaults(settings, rule.load()))
+    rule, mix = find_rule(settings.game, settings.rule), mixed_in(settings)
+    settings = with_rule_defaults(settings, [each.load() for each in (*mix, rule)])
+    settings = _with_logged_links(settings)
     experiment = EXPERIMENTS[settings.game].of(settings, rule, request.world, present)
+    experiment = replace(experiment, mix=mix)
+    experiment.check_rules()
     if settings.start_from:
         tables = _earlier_tables(experiment, settings.start_from)
         experiment = replace(experiment, earlier_tables=tables)

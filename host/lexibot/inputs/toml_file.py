@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 from lexibot.errors import BadInput
 from lexibot.inputs.grid import Grid
 from lexibot.inputs.values import settings_class
+from lexibot.rules.mix import entries, written
 from lexibot.settings.declarations import about, declarations, spelled, unknown
 from lexibot.settings.games import GAMES
 from lexibot.settings.where import Where
@@ -148,6 +149,10 @@ def _located(key: str, value: Any, folder: Path) -> Any:
     """
     if isinstance(value, list):
         return [_located(key, item, folder) for item in value]
+    if key == "mix" and isinstance(value, dict):
+        return {_located("rule", rule, folder): robots for rule, robots in value.items()}
+    if key == "mix" and isinstance(value, str):
+        return written((_located("rule", rule, folder), robots) for rule, robots in entries(value))
     if not isinstance(value, str) or value.startswith(GYM):
         return value
     if spelled(key) == "start-from" or (key in _FILE_OR_BUILT_IN and re.search(r"[./]", value)):

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from lexibot.errors import BadInput
+from lexibot.rules.mix import tidied
 from lexibot.settings.declarations import Declared, declarations, plain, spelled, unknown
 from lexibot.settings.games import GAMES, GameSettings
 from lexibot.worlds.topology import pairs_of
@@ -40,6 +41,8 @@ def checked_values(game: str, values: Mapping[str, Any]) -> dict[str, Any]:
         given["world"] = f"object:{type(getattr(world, 'unwrapped', world)).__name__}"
     if not isinstance(graph := given.get("topology", ""), str | PurePath):
         given["topology"] = pairs_of(graph)
+    if "mix" in given:
+        given["mix"] = tidied(given["mix"])
     if names := _meaning_names(plain(given.get("meanings"))):
         given |= {"meanings": len(names), "meaning_names": names}
     return {name: declared(game, name).check(value) for name, value in given.items()}

@@ -4,7 +4,7 @@ One declaration puts a measure in a run's summary and report, in the CSV files, 
 and in the statistics of many runs. Its value comes from the `Score` that the core's game fills in.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from lexibot.util.text import share
@@ -19,6 +19,7 @@ class Measure(NamedTuple):
     out_of: str = ""
     total: str = ""  # if the statistics sum it over the runs, their key; others get a mean
     version: int = 1  # raise it when the same run would give another value
+    rule: str = ""  # in a mixed team, the rule whose robots it describes
 
     def value(self, integer: Callable[[str], Any]) -> Any:
         """Read the measure from a score, or from arrays of scores. An unknown count is NONE."""
@@ -35,6 +36,16 @@ class Measure(NamedTuple):
         if self.out_of:
             return share(value)
         return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def rule_table(measures: Iterable[Measure], value: Callable[[Measure], Any]) -> list[list[str]]:
+    """Word a mixed team's results as headings and a row for each rule; else return no rows."""
+    rules: dict[str, dict[str, str]] = {}
+    for measure in (measure for measure in measures if measure.rule):
+        cell = "unknown" if value(measure) is None else measure.worded(value(measure))
+        rules.setdefault(measure.rule, {"Rule": measure.rule})[measure.label] = cell
+    rows = list(rules.values())
+    return [*map(list, rows[:1]), *(list(row.values()) for row in rows)]
 
 
 EXCHANGES = Measure("exchanges", "Exchanges", total="exchanges")

@@ -1,9 +1,9 @@
 """The result of one run."""
 
 import hashlib
+from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from functools import partial
 from typing import Any
 
 from lexibot.measures.measure import Measure
@@ -41,7 +41,11 @@ _SHARED = [field.name for field in fields(Outcome) if field.name != "extras"]
 def outcome_of(game: Playable, measures: Iterable[Measure], tables: Sequence[bytes]) -> Outcome:
     """Score a game that is over, whose robots ended with these tables."""
     game.take_score()
-    values = {measure.name: measure.value(partial(getattr, game.score)) for measure in measures}
+    integers = dict(vars(game.score))
+    for name, held in vars(game.score).items():
+        if isinstance(held, array):
+            integers |= {f"{name}[{index}]": value for index, value in enumerate(held)}
+    values = {measure.name: measure.value(integers.__getitem__) for measure in measures}
     values = {name: None if value == NONE else value for name, value in values.items()}
     generators = [agent.generator.state for agent in game.agents()]
     return Outcome(

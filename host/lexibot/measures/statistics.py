@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexibot.measures.measure import SOLVED_AT, Measure
+from lexibot.measures.measure import SOLVED_AT, Measure, rule_table
 from lexibot.measures.records import Records, column_names, unknown_in
-from lexibot.util.text import counted, share
+from lexibot.util.text import aligned, counted, share
 
 Z = 1.959964
 FEWEST_FOR_INTERVAL = 6  # even the whole range of fewer values is less than a 95% interval
@@ -95,8 +95,9 @@ def in_words(found: dict[str, Any], measures: Sequence[Measure]) -> list[str]:
             f" {found['median_solved_at']:,.0f} exchanges"
             + (" (95% interval {:,.0f} to {:,.0f})".format(*interval) if interval else "")
         )
-    means = [m for m in measures if not m.total and found.get(m.statistic) is not None]
+    means = [m for m in measures if not (m.total or m.rule) and found.get(m.statistic) is not None]
     return [
         *lines,
         "Means: " + ", ".join(f"{m.name} {m.worded(found[m.statistic])}" for m in means),
+        *aligned(rule_table(measures, lambda measure: found[measure.statistic])),
     ]

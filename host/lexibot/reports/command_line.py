@@ -35,7 +35,7 @@ def repeat_command(experiment: Experiment, log: Path) -> str:
 def repeat_conditions(experiment: Experiment) -> Iterator[str]:
     """Yield a sentence for each thing that the command depends on, besides this release."""
     settings, world = experiment.settings, experiment.world
-    files = [settings.rule if experiment.rule.source else None, settings.start_from]
+    files = [*(part.path for part in experiment.parts if part.rule.source), settings.start_from]
     files += [settings.noise] if isinstance(settings.noise, str) else []
     if isinstance(world, LiveWorldSpec):
         yield "Its world lies outside Lexibot, and must behave again as it did."

@@ -22,6 +22,7 @@ def find_rule(game: str, name: str) -> RuleSpec:
     if spelled(name) not in known:
         others = [other for other in GAMES if spelled(name) in built_in(other)]
         hint = "".join(f"; {name} is a rule of {other}" for other in others)
+        hint = hint or f", not {name!r}"
         raise BadInput(f"the rule of {game} must be {', '.join(known)} or a .py file{hint}")
     return RuleSpec(f"{game}.{name.replace('-', '_')}", known[spelled(name)].VERSION)
 

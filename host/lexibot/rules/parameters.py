@@ -1,5 +1,6 @@
 """Gives a rule its parameters: the settings of a built-in rule, and `--parameters` for its own."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -31,29 +32,37 @@ def inherited_settings(rule: type[Agent]) -> set[str]:
     return names & {*rule.PARAMETERS} & rule_settings(rule.GAME).keys()
 
 
-def with_rule_defaults(settings: _Settings, rule: type[Agent]) -> _Settings:
-    """Fill in the settings that the rule inherits, and refuse any that it cannot take."""
-    inherited, fields = inherited_settings(rule), rule_settings(settings.game)
+def with_rule_defaults(settings: _Settings, rules: Sequence[type[Agent]]) -> _Settings:
+    """Fill in the settings that a team's rules inherit, and refuse any that none can take.
+
+    A setting stays empty if the rules that take it differ on its default.
+    """
+    fields = rule_settings(settings.game)
+    inherited = {name for rule in rules for name in inherited_settings(rule)}
+    taken = dict.fromkeys(name for rule in rules for name in rule.PARAMETERS)
+    whose = f"the rule {settings.rule}" + (f", mixed with {settings.mix}," if settings.mix else "")
     given = [name for name in fields if getattr(settings, name) is not None]
     for name in given:
-        if name not in rule.PARAMETERS:
+        if name not in taken:
             users = [n for n, other in built_in(settings.game).items() if name in other.PARAMETERS]
             raise BadInput(
-                f"the rule {settings.rule} does not use {spelled(name)};"
-                f" add --rule {' or --rule '.join(users)}"
+                f"{whose} does not use {spelled(name)}; add --rule {' or --rule '.join(users)}"
             )
-    own = [name for name in rule.PARAMETERS if name not in inherited]
+    own = [name for name in taken if name not in inherited]
     for name, value in settings.parameters.items():
         if name in inherited or name in given:
             raise BadInput(f"give {name} only as --{spelled(name)}, and not in --parameters")
         if name not in own:
             has = ", ".join(own) or "none"
-            raise BadInput(f"the rule {settings.rule} has no parameter {name!r}; its own: {has}")
+            raise BadInput(f"{whose} has no parameter {name!r}; its own: {has}")
         if not SMALLEST <= value <= LARGEST:
             raise BadInput(f"the parameter {name} must be from {SMALLEST:,} to {LARGEST:,}")
-    blank = rule(2, 2)
-    defaults = {n: _as_setting(fields[n], getattr(blank, n)) for n in inherited - {*given}}
-    return replace(settings, **defaults)
+    blanks = [rule(2, 2) for rule in rules]
+    for name in inherited - {*given}:
+        default, *others = {getattr(blank, name) for blank in blanks if name in blank.PARAMETERS}
+        if not others:
+            settings = replace(settings, **{name: _as_setting(fields[name], default)})
+    return settings
 
 
 def _as_setting(field: Declared, integer: int) -> Any:
@@ -67,11 +76,13 @@ def _as_setting(field: Declared, integer: int) -> Any:
 
 
 def configure(agent: Agent, settings: GameSettings) -> Agent:
-    """Give a robot the settings' parameters. One that they leave out keeps the rule's value."""
+    """Give a robot those of its rule's parameters that the settings hold."""
     agent.learning = int(settings.learning == "on")
-    for name, field in rule_settings(settings.game).items():
-        if field.coding and (value := getattr(settings, name)) is not None:
-            setattr(agent, name, field.coding.encode(value))
-    for name, integer in settings.parameters.items():
-        setattr(agent, name, integer)
+    fields = rule_settings(settings.game)
+    for name in agent.PARAMETERS:
+        coding = fields[name].coding if name in fields else None
+        if name in settings.parameters:
+            setattr(agent, name, settings.parameters[name])
+        elif coding and (value := getattr(settings, name)) is not None:
+            setattr(agent, name, coding.encode(value))
     return agent

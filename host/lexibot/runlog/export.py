@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -82,10 +82,15 @@ def _links(log: RunLog, out: Out) -> None:
     out.writelines(f"{first} {second}\n" for first, second in log.experiment.links)
 
 
-def _rule(log: RunLog, out: Out) -> None:
-    if log.experiment.rule.source is None:
+def _rule(log: RunLog, out: Out, name: str = "") -> None:
+    """Write the source of a user's rule. Where the team had several, `name` says which."""
+    sources = {part.name: part.rule.source for part in log.experiment.parts if part.rule.source}
+    if not sources:
         raise BadInput(f"the rule of {log.path} is built in, so the log holds no source")
-    out.write(log.experiment.rule.source)
+    if name not in sources and (name or len(sources) > 1):
+        choices = " or ".join(f"rule:{other}" for other in sources)
+        raise BadInput(f"choose one of the rules that {log.path} holds, with --what {choices}")
+    out.write(sources[name or next(iter(sources))])
 
 
 _PARTS: dict[str, Callable[[RunLog, Out], None]] = {
@@ -104,8 +109,12 @@ def export(
     """Write the log's exchanges, rounds, tables or faults as CSV; by default to stdout.
 
     "links" writes the topology as a file of edges, and "rule" the source of a user's rule.
+    Of a mixed team's files, "rule:NAME.py" chooses one.
     """
-    if what not in _PARTS:
+    write = _PARTS.get(what)
+    if what.startswith("rule:"):
+        what, write = "rule", partial(_rule, name=what.removeprefix("rule:"))
+    if write is None:
         raise unknown("a part of a log", what, _PARTS)
     format = {"links": EDGES, "rule": PYTHON}.get(what, CSV)
     with (
@@ -114,4 +123,4 @@ def export(
         Output(out, format).text() if out else nullcontext(sys.stdout) as file,
     ):
         stored.remark_if_unfinished()
-        _PARTS[what](stored, file)
+        write(stored, file)

@@ -49,6 +49,11 @@ class GameSettings(Struct, frozen=True, kw_only=True, tag_field="game"):
         about("The seed of all random choices; the same seed gives the same run"),
     ] = 0
     rule: Annotated[str, about("A built-in rule, or your own: FILE.py")] = "exclusive"
+    mix: Annotated[
+        str | None,
+        Meta(extra={"allowed": "rules with their numbers of robots, as in aco=2,urns=1"}),
+        about("Rules for the first robots, as in aco=2,FILE.py=1; the rest play --rule"),
+    ] = None
     parameters: Annotated[dict[str, int], about("NAME=VALUE for a rule's own PARAMETERS")] = {}
     signals: Annotated[
         Size | None, about("How many signals there are; by default one per meaning or state")

@@ -12,6 +12,7 @@ Text = str | PathLike[str]
 class SettingKeywords(TypedDict, total=False):
     seed: int | None
     rule: Text | None
+    mix: str | Mapping[Any, Any] | None
     parameters: Mapping[str, Any] | None
     signals: int | None
     noise: float | Text | None
@@ -47,6 +48,7 @@ class SettingKeywords(TypedDict, total=False):
 class AxisKeywords(TypedDict, total=False):
     seed: Axis[int]
     rule: Axis[Text]
+    mix: Axis[str | Mapping[Any, Any]]
     parameters: Axis[Mapping[str, Any]]
     signals: Axis[int]
     noise: Axis[float | Text]

@@ -50,7 +50,7 @@ class _GameImage(Image):
         self.play = compiled(_play, self.layout)
         self.handle = handle(self.layout, self.memory)
         place: Any = self.layout.field("score")
-        self.score_names = [field.name for field in place.item.fields]
+        self.score_names = place.item.words()
         self.score = self.memory[place.offset :].view(np.int64)[: len(self.score_names)]
 
 

@@ -8,6 +8,7 @@ from numba.core.errors import NumbaError
 from lexibot.errors import LexibotError
 from lexibot.games.experiment import Experiment
 from lexibot.rules.errors import BadRule, Flaw, uncompilable
+from lexibot.rules.sources import filename_of
 
 _RAISED_BY_RULES = (Flaw, ArithmeticError, AssertionError, IndexError, TypeError, ValueError)
 
@@ -15,19 +16,22 @@ _RAISED_BY_RULES = (Flaw, ArithmeticError, AssertionError, IndexError, TypeError
 @contextmanager
 def blaming_the_rule(experiment: Experiment, seed_in_play: Callable[[], int]) -> Iterator[None]:
     """Enclose a call of compiled code, and turn its failure into a message."""
-    rule, source = experiment.settings.rule, experiment.rule.source
     try:
         yield
     except NumbaError as error:
-        if source is None:
+        own = {part.rule.source: part.path for part in experiment.parts if part.rule.source}
+        if not own:
             raise
-        raise uncompilable(rule, source, error) from None
+        named = [source for source in own if filename_of(source) in str(error)]
+        source = [*named, *own][0]
+        raise uncompilable(own[source], source, error) from None
     except _RAISED_BY_RULES as error:
         seed = seed_in_play()
         try:
             _replay(experiment, seed)
         except BadRule as bad:
             raise bad.during(f"with seed {seed}") from None
+        rule = " or ".join(part.path for part in experiment.parts)
         raise LexibotError(f"the rule {rule} failed with seed {seed}: {error}") from None
 
 

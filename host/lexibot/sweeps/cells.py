@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import msgspec
@@ -22,7 +22,7 @@ from lexibot.worlds import LiveWorldSpec
 SIMULATOR = "simulator"
 
 # The experiment holds whatever these name, so a file may move, or a meaning get another name.
-_LABELS = ("rule", "topology", "world", "start_from", "meaning_names")
+_LABELS = ("rule", "mix", "topology", "world", "start_from", "meaning_names")
 
 
 class Cell(msgspec.Struct, frozen=True):
@@ -32,7 +32,7 @@ class Cell(msgspec.Struct, frozen=True):
     experiment: "AnyExperiment"
 
 
-class SweepPlan(msgspec.Struct, frozen=True):
+class SweepPlan(msgspec.Struct, frozen=True, dict=True):
     """What a store was last asked for."""
 
     name: str
@@ -43,9 +43,10 @@ class SweepPlan(msgspec.Struct, frozen=True):
     cells: list[Cell]
     definitions: dict[str, Any]  # see `definitions`; empty in format 1
 
-    @property
+    @cached_property
     def measures(self) -> tuple[Measure, ...]:
-        return self.cells[0].experiment.measures
+        """The measures of any cell: a mixed team has some for each of its rules."""
+        return tuple({m.name: m for cell in self.cells for m in cell.experiment.measures}.values())
 
     @property
     def game(self) -> str:
@@ -65,13 +66,15 @@ def results_key(experiment: Experiment, on: str, digest: Callable[[Any], str] | 
     settings = _without_defaults(parts.pop("settings"))
     if experiment.confusions:
         del settings["noise"]  # the name of their file
+    if experiment.mix:
+        settings["parts"] = [(part.name, part.places) for part in experiment.parts]
     return _digest(
         [
             on,
             experiment.settings.game,
             {name: value for name, value in settings.items() if name not in ("seed", *_LABELS)},
             {name: (digest or _digest)(part) for name, part in parts.items()},
-            playing_code(experiment.rule),
+            playing_code(*experiment.mix, experiment.rule),
         ]
     )
 

@@ -33,8 +33,9 @@ def _release(experiment: Experiment) -> bytes:
 def _engine(release: bytes, encoded: bytes) -> Engine:
     """On a worker: the engine for a cell."""
     cell = msgspec.json.decode(encoded, type=Cell)
-    if source := cell.experiment.rule.source:  # whoever can send a task can run any code anyway
-        trust.assume(passed_fact(source))
+    for part in cell.experiment.parts:
+        if part.rule.source:  # whoever can send a task can run any code anyway
+            trust.assume(passed_fact(part.rule.source))
     if (_release(cell.experiment), results_key(cell.experiment, SIMULATOR)) != (release, cell.key):
         raise LexibotError(
             f"a worker has other code (Lexibot {lexibot.__version__}) than this machine;"

@@ -18,9 +18,9 @@ _CORE = Path(lexicore.__file__).parent
 _TRANSPORT = ("wire", "radio")  # they decide nothing: a twin checks every robot
 
 
-def playing_code(rule: RuleSpec) -> str:
-    """Hash the code that plays a run: all of the core but for rules that this one does not name."""
-    return _playing_code(rule.source or rule.wire_name)
+def playing_code(*rules: RuleSpec) -> str:
+    """Hash the code that plays a run: all of the core but for rules that these do not name."""
+    return "".join(_playing_code(rule.source or rule.wire_name) for rule in rules)
 
 
 def scoring_code(*integers: str) -> str:

@@ -89,7 +89,7 @@ def replay(
     if not found:
         raise BadInput(f"cell {cell} has not been played with seed {seed}; finish the sweep first")
     experiment = plan.cells[cell].experiment.with_seed(seed)
-    experiment.rule.load()  # refuses unknown code, or another version, before any robot is sought
+    experiment.load_rules()  # refuses unknown code, or another version, before any robot is sought
     if any(experiment.needed_hooks(0)):
         raise BadInput("what robots really heard or sensed does not repeat; verify the row's log")
     place = Where(**fields)

@@ -7,6 +7,7 @@ from lexicore.act import act
 from lexicore.fixed import NONE
 from lexicore.games.efficiency import Examiner
 from lexicore.games.game import SCHEDULE_STREAM, Game, Score
+from lexicore.games.tally import Tally
 
 if TYPE_CHECKING:
     from lexicore.channel import Channel
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 
 class LexiconScore(Score):
     """The score of `lexicon`, with the integers behind its own measures."""
+
+    hits: "array[int]"  # a `RuleTally` adds these two
+    tries: "array[int]"
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,6 +54,7 @@ class LexiconGame(Game):
         self.streak_failures = 0
         self.closing_failures = 0  # in the last `patience` rounds before the cap
         self.score = LexiconScore()
+        self.tally = Tally()
         self.agreed_at = 0  # exchanges at the end of the streak's first round
         self.examiner = Examiner(len(team), team[0].meanings, team[0].signals)
         self.committed_signals = array("h", range(team[0].signals))
@@ -60,6 +65,7 @@ class LexiconGame(Game):
 
     def start(self, seed: int) -> None:
         self.begin(seed)
+        self.tally.clear()
         self.streak = 0
         self.last_failure = 0
         self.round_failures = 0
@@ -104,6 +110,7 @@ class LexiconGame(Game):
 
     def exchange(self, meaning: int, signal: int, heard: int, guess: int) -> None:
         self.exchanges += 1
+        self.tally.exchange(self.schedule, guess == meaning)
         if guess != meaning:
             self.round_failures += 1
             self.last_failure = self.exchanges if heard == signal else self.last_failure
@@ -150,6 +157,7 @@ class LexiconGame(Game):
         score.recent_successes = recent - (
             self.streak_failures if solved else self.closing_failures
         )
+        self.tally.close(self.team, self.schedule, self.examiner, score)
         score.chances_among_all = self.examiner.triples()
         score.right_among_all = right
         if not self.schedule.complete:

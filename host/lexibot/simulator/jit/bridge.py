@@ -32,9 +32,10 @@ from numba.extending import (
 
 from lexibot.rules.guard import operations
 from lexibot.rules.guard.holdings import CONSTANT, LARGEST, SMALLEST, Bounds
-from lexibot.simulator.jit.layout import VARYING, WORD, Field, Layout, signature
+from lexibot.simulator.jit.layout import ALIGNMENT, VARYING, WORD, Field, Layout, Union, signature
 from lexibot.simulator.jit.pipelines import Inlined
 from lexibot.simulator.jit.primitives import IMPLEMENTED, implement
+from lexibot.simulator.jit.unions import OneOf
 from lexicore import kernels
 from lexicore.act import deliver, missed
 from lexicore.channel import Channel
@@ -62,6 +63,7 @@ class Items(types.Type):
     """numba's type for an array of integers, or a list of objects."""
 
     def __init__(self, item: str | Layout) -> None:
+        self.layout = item if isinstance(item, Layout) else None
         self.item = (
             instance_type(item) if isinstance(item, Layout) else numba.from_dtype(np.dtype(item))
         )
@@ -91,8 +93,10 @@ def _options(function: Callable[..., Any]) -> dict[str, Any]:
 
 
 @cache
-def instance_type(layout: Layout) -> Instance:
+def instance_type(layout: Layout) -> Instance | OneOf:
     """Return numba's type for a layout, with the class's methods attached."""
+    if layout.cls is Union:
+        return OneOf(tuple(map(_field_type, layout.fields)))
     kind = type(layout.cls.__name__, (Instance,), {})
     register_model(kind)(models.OpaqueModel)
     for name, method in inspect.getmembers(layout.cls, inspect.isfunction):
@@ -214,8 +218,8 @@ def _item_pointer(context: Any, builder: ir.IRBuilder, items: Items, values: Any
     if context.enable_boundscheck:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", values[1], length)):
             context.call_conv.return_user_exc(builder, IndexError, ("array index out of range",))
-    if isinstance(items.item, Instance):
-        offset = builder.mul(values[1], _INTEGER(items.item.layout.size))
+    if items.layout:
+        offset = builder.mul(values[1], _INTEGER(items.layout.size))
         return _at(builder, data, offset, ir.IntType(8))
     return _at(builder, data, values[1], context.get_value_type(items.item))
 
@@ -224,7 +228,7 @@ def _item_pointer(context: Any, builder: ir.IRBuilder, items: Items, values: Any
 def _type_load(context: Any) -> Any:
     def typer(items: Any, index: Any) -> Any:
         if isinstance(items, Items) and isinstance(index, types.Integer):
-            return items.item if isinstance(items.item, Instance) else types.int64
+            return items.item if items.layout else types.int64
         return None
 
     return typer
@@ -236,6 +240,10 @@ def _load(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
     pointer = _item_pointer(context, builder, call.args[0], values)
     if isinstance(item, Instance):
         return pointer
+    if isinstance(item, OneOf):
+        number = _tagged(builder, builder.load(_word(builder, pointer, 0)), "[]")
+        member = _at(builder, pointer, _INTEGER(ALIGNMENT), ir.IntType(8))
+        return cgutils.make_anonymous_struct(builder, [member, number])
     return builder.sext(_tagged(builder, builder.load(pointer), f"[{item}]"), _INTEGER)
 
 

@@ -32,6 +32,13 @@ class Field:
 VARYING = -1
 
 
+class Union:
+    """The class in the layout of a list's items, if they differ.
+
+    Its fields are the items' own layouts, all at one place. The first word says which one holds.
+    """
+
+
 @dataclass(frozen=True)
 class Layout:
     """Where an object's attributes lie in memory. Equal layouts run the same machine code."""
@@ -43,6 +50,15 @@ class Layout:
 
     def field(self, name: str) -> Field | None:
         return next((field for field in self.fields if field.name == name), None)
+
+    def words(self) -> list[str]:
+        """Name each word of an object that holds only words: "name[2]" in an array, "" if idle."""
+        names = [""] * (self.size // WORD)
+        for field in self.fields:
+            for index in range(field.length or 1):
+                name = f"{field.name}[{index}]" if field.length else field.name
+                names[field.offset // WORD + index] = name
+        return names
 
     def declares(self, flag: str) -> bool:
         """Whether this class attribute is true of the object, or of any that it holds."""
@@ -64,7 +80,7 @@ def layout_of(owner: object) -> Layout:
             continue
         size = _aligned(size)
         if name in getattr(owner, "VARYING", ()):
-            item = value.typecode if isinstance(value, array) else layout_of(value[0])
+            item = value.typecode if isinstance(value, array) else _layout_of_each(value)
             fields.append(Field(name, size, item, VARYING, bounds_of(value)))
             size += 2 * WORD
         elif isinstance(value, array):
@@ -76,6 +92,21 @@ def layout_of(owner: object) -> Layout:
             size += inner.size
     constants = tuple((name, getattr(owner, name)) for name in fixed)
     return Layout(type(owner), constants, tuple(fields), _aligned(size))
+
+
+def _layout_of_each(items: list[object]) -> Layout:
+    """Work out one layout for all of a list's items. Those of one class must be built alike."""
+    kinds = sorted(map(layout_of, {type(item): item for item in items}.values()), key=signature)
+    if len(kinds) == 1:
+        return kinds[0]
+    fields = tuple(Field(str(number), ALIGNMENT, kind, None) for number, kind in enumerate(kinds))
+    return Layout(Union, (), fields, ALIGNMENT + max(kind.size for kind in kinds))
+
+
+def _member(union: Layout, owner: object) -> tuple[int, Layout]:
+    """Find the number and the layout of the union's member that describes this object."""
+    kinds: list[Any] = [field.item for field in union.fields]
+    return next((number, kind) for number, kind in enumerate(kinds) if kind.cls is type(owner))
 
 
 def _aligned(size: int) -> int:
@@ -95,6 +126,8 @@ def signature(layout: Layout) -> str:
 
 def _extent(owner: object, layout: Layout) -> int:
     """The bytes that the VARYING attributes of the object and of its parts point to."""
+    if layout.cls is Union:
+        return _extent(owner, _member(layout, owner)[1])
     total = 0
     for field in layout.fields:
         value = getattr(owner, field.name)
@@ -135,6 +168,9 @@ class Image:
         return self._arrays[id(original)]
 
     def _copy(self, owner: object, layout: Layout, memory: NDArray[np.uint8]) -> None:
+        if layout.cls is Union:
+            memory[:WORD].view(np.int64)[0], layout = _member(layout, owner)
+            memory = memory[ALIGNMENT:]
         for field in layout.fields:
             value = getattr(owner, field.name)
             place = memory[field.offset :]
