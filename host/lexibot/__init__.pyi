@@ -39,16 +39,17 @@ from .papers.claims import Claim as Claim
 from .papers.findings import Reproduction as Reproduction
 from .papers.reproduce import reproduce as reproduce
 from .radio import Radio as Radio
-from .results import LoadedRun as LoadedRun
 from .results import load as load
 from .results import report as report
 from .rules.errors import BadRule as BadRule
 from .runlog.export import export as export
+from .runlog.loaded import LoadedRun as LoadedRun
 from .runlog.reader import RunLog as RunLog
 from .runlog.rows import Fault as Fault
 from .runlog.rows import FaultKind as FaultKind
 from .runlog.rows import Member as Member
 from .runlog.verify import Verified as Verified
+from .runlog.verify import VerifiedStudy as VerifiedStudy
 from .runlog.verify import verify as verify
 from .settings.games import GameSettings as GameSettings
 from .settings.games import Lexicon as Lexicon
@@ -66,9 +67,9 @@ from .sweeps.cells import Cell as Cell
 from .sweeps.cells import SweepPlan as SweepPlan
 from .sweeps.results import Sweep as Sweep
 from .sweeps.robots import replay as replay
-from .sweeps.study import Study as Study
 from .sweeps.study import resume_study as resume_study
 from .sweeps.study import study as study
+from .sweeps.study_results import Study as Study
 from .sweeps.sweep import sweep as sweep
 from .util.micropython import find_micropython as find_micropython
 

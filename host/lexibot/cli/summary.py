@@ -45,7 +45,8 @@ def show_study(study: "lexibot.Study", as_json: bool) -> None:
             cautions += (f"Seed {run.seed}: {line}" for line in _faults(log))
     _caution(cautions, as_json)
     if not as_json:
-        _print([f"Logs:    {study.folder}", f"Summary: {summary['summary']}"])
+        report = shell.command("lexibot", "report", study.folder)
+        _print([f"Logs:    {study.folder}", f"Summary: {summary['summary']}", f"Next:    {report}"])
 
 
 def show_sweep(sweep: "lexibot.Sweep", as_json: bool) -> None:

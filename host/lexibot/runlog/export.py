@@ -1,20 +1,22 @@
-"""A run log as CSV. The long parts are formatted a line at a time, not a cell at a time."""
+"""A log or a study as CSV. The long parts are formatted a line at a time, not a cell at a time."""
 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import IO
 
 from lexibot.errors import BadInput
-from lexibot.games.rounds import FIXED_POINT_COLUMNS, OPTIONAL_COLUMNS, ROBOT_COLUMNS, Round
+from lexibot.games.experiment import Experiment
+from lexibot.games.rounds import FIXED_POINT_COLUMNS, OPTIONAL_COLUMNS, ROBOT_COLUMNS
 from lexibot.runlog.reader import RunLog
-from lexibot.runlog.rows import Fault
+from lexibot.runlog.schema import row_types
+from lexibot.runlog.study_folder import StudyFolder, study_at
 from lexibot.settings.declarations import unknown
-from lexibot.util.csvfile import csv_line, write_csv
+from lexibot.util.csvfile import csv_line
 from lexibot.util.files import noting_inputs
 from lexibot.util.outputs import CSV, EDGES, PYTHON, Output
 from lexicore.fixed import NONE, ONE
@@ -22,11 +24,9 @@ from lexicore.fixed import NONE, ONE
 TABLE_COLUMNS = ("robot", "name", "row", "column", "entry", "value")
 _LINES_A_WRITE = 1000
 
-Out = IO[str]
 
-
-def _exchanges(log: RunLog, out: Out) -> None:
-    """Write the exchanges, formatted by SQLite: that is twice as fast as doing it here."""
+def _exchanges(log: RunLog) -> Iterator[str]:
+    """List the exchanges, formatted by SQLite: that is twice as fast as doing it here."""
     kinds = log.experiment.exchange_type.__annotations__
     columns = log.columns("exchanges")
     cells = ", ".join(
@@ -37,8 +37,7 @@ def _exchanges(log: RunLog, out: Out) -> None:
     query = f"SELECT {', '.join([line, *roles])} FROM exchanges ORDER BY rowid"
     rows = log.checked("exchanges").execute(query)
     names = _name_cells(log)
-    lines = (",".join([row[0], *[names[place] for place in row[1:]]]) + "\n" for row in rows)
-    _write(out, (*kinds, *(f"{role}_name" for role in roles)), lines)
+    return (",".join([row[0], *[names[place] for place in row[1:]]]) + "\n" for row in rows)
 
 
 def _cell(column: str, kind: type) -> str:
@@ -49,14 +48,13 @@ def _cell(column: str, kind: type) -> str:
     return f"printf('%.6f', {column})" if kind is float else column
 
 
-def _tables(log: RunLog, out: Out) -> None:
+def _tables(log: RunLog) -> Iterator[str]:
     tables = zip(_name_cells(log), log.final_cells(), log.experiment.shapes, strict=True)
-    lines = (
+    return (
         f"{place},{name},{at // columns},{at % columns},{entry},{_value(entry)}\n"
         for place, (name, cells, (_, columns)) in enumerate(tables)
         for at, entry in enumerate(cells)
     )
-    _write(out, TABLE_COLUMNS, lines)
 
 
 @cache
@@ -69,38 +67,41 @@ def _name_cells(log: RunLog) -> list[str]:
     return [csv_line([member.name])[:-1] for member in log.robots]
 
 
-def _write(out: Out, header: tuple[str, ...], lines: Iterator[str]) -> None:
-    out.write(",".join(header) + "\n")
-    while batch := "".join(islice(lines, _LINES_A_WRITE)):
-        out.write(batch)
+def _header(experiment: Experiment, what: str) -> tuple[str, ...]:
+    columns = TABLE_COLUMNS if what == "tables" else row_types(experiment)[what]._fields
+    return (*columns, *(f"{name}_name" for name in columns if name in ROBOT_COLUMNS))
 
 
-def _links(log: RunLog, out: Out) -> None:
-    """Write the links as a file of edges for --topology."""
-    if log.experiment.links is None:
-        raise BadInput(f"in {log.path} every robot can talk to every other, so it lists no links")
-    out.writelines(f"{first} {second}\n" for first, second in log.experiment.links)
+def _write(out: IO[str], lines: Iterator[str], prefix: str = "") -> None:
+    while batch := list(islice(lines, _LINES_A_WRITE)):
+        out.write(prefix + prefix.join(batch))
 
 
-def _rule(log: RunLog, out: Out, name: str = "") -> None:
-    """Write the source of a user's rule. Where the team had several, `name` says which."""
-    sources = {part.name: part.rule.source for part in log.experiment.parts if part.rule.source}
+def _links(experiment: Experiment, path: Path) -> str:
+    """Spell the links as a file of edges for --topology."""
+    if experiment.links is None:
+        raise BadInput(f"in {path} every robot can talk to every other, so it lists no links")
+    return "".join(f"{first} {second}\n" for first, second in experiment.links)
+
+
+def _rule(experiment: Experiment, path: Path, name: str) -> str:
+    """Find the source of a user's rule. Where the team had several, `name` says which."""
+    sources = {part.name: part.rule.source for part in experiment.parts if part.rule.source}
     if not sources:
-        raise BadInput(f"the rule of {log.path} is built in, so the log holds no source")
+        raise BadInput(f"the rule of {path} is built in, so the log holds no source")
     if name not in sources and (name or len(sources) > 1):
         choices = " or ".join(f"rule:{other}" for other in sources)
-        raise BadInput(f"choose one of the rules that {log.path} holds, with --what {choices}")
-    out.write(sources[name or next(iter(sources))])
+        raise BadInput(f"choose one of the rules that {path} holds, with --what {choices}")
+    return sources[name or next(iter(sources))]
 
 
-_PARTS: dict[str, Callable[[RunLog, Out], None]] = {
+_TABLES: dict[str, Callable[[RunLog], Iterator[str]]] = {
     "exchanges": _exchanges,
-    "rounds": lambda log, out: write_csv(out, Round._fields, log.rounds()),
+    "rounds": lambda log: map(csv_line, log.rounds()),
     "tables": _tables,
-    "faults": lambda log, out: write_csv(out, Fault._fields, log.faults()),
-    "links": _links,
-    "rule": _rule,
+    "faults": lambda log: map(csv_line, log.faults()),
 }
+_TEXTS = {"links": EDGES, "rule": PYTHON}  # the same for all the runs of a study
 
 
 def export(
@@ -110,17 +111,35 @@ def export(
 
     "links" writes the topology as a file of edges, and "rule" the source of a user's rule.
     Of a mixed team's files, "rule:NAME.py" chooses one.
+    For a study's folder each row begins with its run's seed, and "runs" has a row for each run.
     """
-    write = _PARTS.get(what)
-    if what.startswith("rule:"):
-        what, write = "rule", partial(_rule, name=what.removeprefix("rule:"))
-    if write is None:
-        raise unknown("a part of a log", what, _PARTS)
-    format = {"links": EDGES, "rule": PYTHON}.get(what, CSV)
-    with (
-        noting_inputs(),
-        RunLog(log) as stored,
-        Output(out, format).text() if out else nullcontext(sys.stdout) as file,
-    ):
-        stored.remark_if_unfinished()
-        write(stored, file)
+    what, _, name = what.partition(":") if what.startswith("rule:") else (what, "", "")
+    with noting_inputs():
+        study = study_at(log)
+        if what not in (parts := [*_TABLES, *_TEXTS, *["runs"] * bool(study)]):
+            raise unknown(f"a part of a {'study' if study else 'log'}", what, parts)
+        with (
+            nullcontext(study) if study else RunLog(log) as source,
+            Output(out, _TEXTS.get(what, CSV)).text() if out else nullcontext(sys.stdout) as file,
+        ):
+            source.remark_if_unfinished()
+            if what == "links":
+                file.write(_links(source.experiment, source.path))
+            elif what == "rule":
+                file.write(_rule(source.experiment, source.path, name))
+            elif isinstance(source, RunLog):
+                lines = _TABLES[what](source)  # which finds damage before anything is written
+                file.write(csv_line(_header(source.experiment, what)))
+                _write(file, lines)
+            else:
+                _export_study(source, file, what)
+
+
+def _export_study(study: StudyFolder, out: IO[str], what: str) -> None:
+    if what == "runs":
+        study.write_runs(out, study.outcomes())
+    else:
+        out.write(csv_line(["seed", *_header(study.experiment, what)]))
+        study.from_each_log(
+            lambda log: _write(out, _TABLES[what](log), f"{log.experiment.settings.seed},")
+        )

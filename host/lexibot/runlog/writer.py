@@ -21,9 +21,9 @@ from lexibot.runlog.checkpoint import Checkpoint
 from lexibot.runlog.checksums import Checksums, renew_checksums
 from lexibot.runlog.names import reserve_default, reserve_log
 from lexibot.runlog.reader import RunLog
+from lexibot.runlog.replay import replayed_rounds
 from lexibot.runlog.rows import Fault, Member
 from lexibot.runlog.schema import RUN_LOG, TABLES, measure_versions, row_types, schema
-from lexibot.runlog.verify import replayed_rounds
 from lexibot.settings.where import Where
 from lexibot.util.database import Writer, check_structure, drafting
 from lexibot.util.lock import Lock

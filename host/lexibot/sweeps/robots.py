@@ -15,8 +15,8 @@ from lexibot.games.experiment import Experiment
 from lexibot.measures.outcome import Outcome
 from lexibot.measures.records import column_names, records_of
 from lexibot.runlog.reader import RunLog
+from lexibot.runlog.replay import replayed_outcome
 from lexibot.runlog.schema import TABLES, measure_versions
-from lexibot.runlog.verify import replayed_outcome
 from lexibot.settings.keywords import WhereKeywords
 from lexibot.settings.where import Where, split_options
 from lexibot.sweeps.results import open_sweep

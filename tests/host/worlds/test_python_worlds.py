@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import lexibot
-from lexibot.runlog.verify import Mismatch
+from lexibot.errors import Mismatch
 from lexicore.fixed import ONE
 from support.cli import COMMAND, lexibot_json, refusal
 from support.cli import lexibot as command

@@ -14,7 +14,7 @@ from lexibot.cli import options
 )
 @options.json_option
 def command(log: Path, out: Path | None, figures: Path | None, as_json: bool) -> None:
-    """Draw a run, or a sweep, as one HTML page that works offline."""
+    """Draw a run, a study or a sweep as one HTML page that works offline."""
     page = lexibot.report(log, out, figures=figures)
     if as_json:
         options.print_json({"report": str(page), "figures": figures and str(figures)})

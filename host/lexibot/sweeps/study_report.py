@@ -1,0 +1,106 @@
+"""A study as a page."""
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from lexibot.measures.statistics import in_words
+from lexibot.reports.command_line import repeat_command, repeat_conditions
+from lexibot.reports.figure_kit import (
+    ACCENT,
+    PANEL,
+    check_figure_folder,
+    inline,
+    save_figures,
+    styled,
+)
+from lexibot.reports.page import write_page
+from lexibot.runlog.reader import RunLog
+from lexibot.runlog.study_folder import StudyFolder
+from lexibot.runlog.tallies import count_faults, over_stretches
+from lexibot.sweeps.study_results import Study, open_study
+from lexibot.util import shell
+from lexibot.util.outputs import HTML, Output
+
+MOST_CURVES, MOST_ROWS = 100, 1000
+POINTS = 150  # of a curve, at most; they are closest at the start, where a team learns
+
+
+def report_study(folder: StudyFolder, out: str | Path | None, figures: str | Path | None) -> Path:
+    """Draw a study as a page, by default in its folder."""
+    page = Output(out or folder.path / "report.html", HTML, default=not out)
+    check_figure_folder(figures)
+    study = open_study(folder)
+    experiment, summary = study.experiment, study.summary()
+    faults = folder.from_each_log(lambda log: sum(fault.times for fault in count_faults(log)))
+    first_log = folder.log_of(next(iter(faults), folder.seeds[0]))
+    with styled():
+        drawn = {"learning": _learning(study), "solved": _solved(study)} if study.runs else {}
+        write_page(
+            "study.html",
+            page,
+            study=study,
+            experiment=experiment,
+            seeds=folder.seeds,
+            summary=summary,
+            findings=in_words(summary, experiment.measures) if study.runs else [],
+            drawings={name: inline(figure) for name, figure in drawn.items()},
+            curves=min(len(study.runs), MOST_CURVES),
+            table=_table(study, faults),
+            repeat=f"{repeat_command(experiment, first_log)} --runs {study.planned}",
+            conditions=list(repeat_conditions(experiment)),
+            one_report=shell.command("lexibot", "report", first_log) if faults else None,
+            resume=shell.command("lexibot", "resume", folder.path),
+        )
+        if figures:
+            save_figures(drawn, figures)
+    return page.path
+
+
+def _table(study: Study, faults: dict[int, int]) -> list[list[str]]:
+    """Return the headings, and a row for each of the first runs."""
+    shown = [(run, run.summary()) for run in study.runs[:MOST_ROWS]]
+    known = [m for m in study.experiment.measures if any(v.get(m.name) for _, v in shown)]
+    rows = [["Seed", "Solved", *(measure.label for measure in known), "Faults", "Digest"]]
+    for run, values in shown:
+        cells = ("–" if values.get(m.name) is None else m.worded(values[m.name]) for m in known)
+        solved = "yes" if run.solved else "no"
+        rows.append([str(run.seed), solved, *cells, f"{faults[run.seed]:,}", run.digest])
+    return rows
+
+
+def _learning(study: Study) -> Figure:
+    """Plot the efficiency of the first runs, round by round."""
+    runs = study.runs[:MOST_CURVES]
+    across = f"{study.experiment.round_noun}s played"
+    figure, axes = _shares("Efficiency of each run", across, max(run.rounds for run in runs))
+    for run in runs:
+        rounds = np.unique(np.geomspace(1, run.rounds, POINTS).round().astype(int)).tolist()
+        with RunLog(run) as log:
+            means = over_stretches(log, "rounds", "avg(efficiency)", [0, *rounds])
+        axes.plot(rounds, means, color=ACCENT, alpha=max(0.2, len(runs) ** -0.4), linewidth=1.2)
+    return figure
+
+
+def _solved(study: Study) -> Figure:
+    """Plot the share of the runs that were solved within so many exchanges."""
+    times = np.sort(study["solved_at"][study["solved"]])
+    end = 1.05 * max(1, times[-1] if len(times) == len(study.runs) else study["exchanges"].max())
+    figure, axes = _shares("Runs solved", "exchanges", end)
+    shares = np.arange(len(times) + 1) / len(study.runs)
+    axes.stairs(shares, [0, *times, end], baseline=None, color=ACCENT, linewidth=1.8)
+    return figure
+
+
+def _shares(title: str, across: str, end: float) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=PANEL)
+    axes = figure.subplots()
+    axes.set(title=title, xlabel=across, xlim=(0, end), ylim=(-0.02, 1.04))
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+    return figure, axes
