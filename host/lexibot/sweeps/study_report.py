@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from lexibot.games.experiment import Experiment
 from lexibot.measures.statistics import in_words
 from lexibot.reports.command_line import repeat_command, repeat_conditions
 from lexibot.reports.figure_kit import (
@@ -62,11 +63,11 @@ def report_study(folder: StudyFolder, out: str | Path | None, figures: str | Pat
 
 def _table(study: Study, faults: dict[int, int]) -> list[list[str]]:
     """Return the headings, and a row for each of the first runs."""
-    shown = [(run, run.summary()) for run in study.runs[:MOST_ROWS]]
-    known = [m for m in study.experiment.measures if any(v.get(m.name) for _, v in shown)]
-    rows = [["Seed", "Solved", *(measure.label for measure in known), "Faults", "Digest"]]
-    for run, values in shown:
-        cells = ("–" if values.get(m.name) is None else m.worded(values[m.name]) for m in known)
+    measures = Experiment.game_measures
+    rows = [["Seed", "Solved", *(measure.label for measure in measures), "Faults", "Digest"]]
+    for run in study.runs[:MOST_ROWS]:
+        values = run.summary()
+        cells = ("–" if values[m.name] is None else m.worded(values[m.name]) for m in measures)
         solved = "yes" if run.solved else "no"
         rows.append([str(run.seed), solved, *cells, f"{faults[run.seed]:,}", run.digest])
     return rows
