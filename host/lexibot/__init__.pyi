@@ -32,6 +32,9 @@ from .games.oneway import OnewayExchange as OnewayExchange
 from .games.rounds import Round as Round
 from .links import Link as Link
 from .links import LinkLost as LinkLost
+from .measures.curve_sums import CurveSums as CurveSums
+from .measures.learning_curve import Band as Band
+from .measures.learning_curve import LearningCurve as LearningCurve
 from .measures.measure import Measure as Measure
 from .measures.outcome import Outcome as Outcome
 from .measures.statistics import Estimate as Estimate
@@ -39,6 +42,7 @@ from .papers.claims import Claim as Claim
 from .papers.findings import Reproduction as Reproduction
 from .papers.reproduce import reproduce as reproduce
 from .radio import Radio as Radio
+from .reports.curve_figure import plot_curves as plot_curves
 from .results import load as load
 from .results import report as report
 from .rules.errors import BadRule as BadRule
@@ -83,6 +87,7 @@ from .papers.findings import Plate as Plate
 from .papers.findings import TextTable as TextTable
 from .rules.mix import Part as Part
 from .rules.spec import RuleSpec as RuleSpec
+from .worlds.floor_plan import FloorPlan as FloorPlan
 from .worlds.gym import GymBackend as GymBackend
 from .worlds.live import Backend as Backend
 from .worlds.live import LiveWorld as LiveWorld

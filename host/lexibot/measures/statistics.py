@@ -12,6 +12,7 @@ from lexibot.measures.records import Records, column_names, unknown_in
 from lexibot.util.text import aligned, counted, share
 
 Z = 1.959964
+_FIRST_T = (math.nan, 12.706, 4.303, 3.182, 2.776, 2.571)  # for the mean of 1 to 6 values
 FEWEST_FOR_INTERVAL = 6  # even the whole range of fewer values is less than a 95% interval
 _EXACT = 2**36  # shares are summed as integers of this size, so that their order does not matter
 
@@ -31,6 +32,14 @@ def share_interval(successes: int, total: int) -> Interval:
     centre = (successes + Z**2 / 2) / (total + Z**2)
     half = Z * math.sqrt(successes * (total - successes) / total + Z**2 / 4) / (total + Z**2)
     return (centre - half if successes else 0.0, centre + half if successes < total else 1.0)
+
+
+def student_t(values: int) -> float:
+    """Return how many standard errors a mean's interval reaches each way; NaN for one value."""
+    if values <= len(_FIRST_T):
+        return _FIRST_T[max(0, values - 1)]
+    freedom = values - 1
+    return Z + 2.372272 / freedom + 2.822499 / freedom**2 + 2.55585 / freedom**3  # Fisher's series
 
 
 def median_interval(values: NDArray[Any]) -> Interval | None:

@@ -7,12 +7,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from lexibot.inputs.prepare import prepare
 from lexibot.papers.claims import Claim, in_most_runs
-from lexibot.papers.histories import RECEIVER, SENDER, STATES, Historian, History, Tables
 from lexibot.papers.runner import Runner
+from lexibot.simulator.engine import Engine
+from lexicore.fixed import ONE
 
+STATES = 8  # and as many signals and actions
+SENDER, RECEIVER = 0, 1
 TRIALS = 1000
 TRIALS_AFTER_FAULT = 100
 FIRST, LAST = 0, STATES - 1
@@ -20,6 +25,9 @@ ROBOTS = ("sender", "receiver")
 GREEDY, COLD = "greedy", "T = 0.005"
 SENDERS: dict[str, int | str] = {GREEDY: "greedy", COLD: 0}  # of Figs. 3 and 4, and their cooling
 RUNS_PER_SEED: int = len(SENDERS) + len(ROBOTS)
+
+Tables = NDArray[np.float64]  # robot, what it sees, what it chooses
+History = NDArray[np.float64]  # trial, then Tables
 
 
 @dataclass(frozen=True)
@@ -58,23 +66,38 @@ class Analyses:
 def analyse(runner: Runner) -> Analyses:
     """Play the runs that the analyses need, and measure each."""
     learning = {sender: _learn(runner, cooling) for sender, cooling in SENDERS.items()}
-    historian = Historian("greedy")
     lost = {}
     for robot, name in enumerate(ROBOTS):
         pairs = zip(runner.each_seed(), learning[COLD].final, strict=True)
-        lost[name] = np.array([damage(historian, seed, tables, robot) for seed, tables in pairs])
+        lost[name] = np.array([damage(seed, tables, robot) for seed, tables in pairs])
     return Analyses(learning, lost)
 
 
+def paper_pair(sender_cooling: int | str, trials: int, start: Tables | None = None) -> Engine:
+    """Set up the paper's rule with a greedy receiver.
+
+    It begins with the tables `start`, or else with the paper's, which hold 1 everywhere.
+    """
+    coolings = {"sender_cooling": sender_cooling, "receiver_cooling": "greedy"}
+    experiment = prepare("oneway", {"rule": "q", "trials": trials, **coolings})
+    entries = [] if start is None else np.rint(start.ravel() * ONE).astype(int).tolist()
+    return Engine(replace(experiment, earlier_tables=entries))
+
+
+def history_of(pair: Engine, seed: int) -> History:
+    """Play a run, and return both tables after each trial."""
+    return pair.history(seed).reshape(-1, len(ROBOTS), STATES, STATES) / ONE
+
+
 def _learn(runner: Runner, cooling: int | str) -> Learning:
-    historian = Historian(cooling)
+    pair = paper_pair(cooling, TRIALS)
     measures = []
     for seed in runner.each_seed():
-        history = historian.play(seed, TRIALS)
+        history = history_of(pair, seed)
         measures.append(
             (history[-1].copy(), switches(history), collapse(history), settled(history))
         )
-    example = historian.play(runner.seeds.start, TRIALS)
+    example = history_of(pair, runner.seeds.start)
     return Learning(example, *map(np.array, zip(*measures, strict=True)))
 
 
@@ -119,10 +142,10 @@ def confused(tables: Tables, robot: int) -> Tables:
     return tables
 
 
-def damage(historian: Historian, seed: int, tables: Tables, robot: int) -> NDArray[np.float64]:
+def damage(seed: int, tables: Tables, robot: int) -> NDArray[np.float64]:
     """Measure, for each state, the largest share of the receiver's Q-value that a fault costs."""
     signals, actions = tables[SENDER].argmax(axis=1), np.arange(STATES)
-    history = historian.play(seed, TRIALS_AFTER_FAULT, confused(tables, robot))
+    history = history_of(paper_pair(GREEDY, TRIALS_AFTER_FAULT, confused(tables, robot)), seed)
     lowest = history[:, RECEIVER, signals, actions].min(axis=0)
     lost: NDArray[np.float64] = np.maximum(0, 1 - lowest / tables[RECEIVER, signals, actions])
     return lost

@@ -8,8 +8,15 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from lexibot.papers.findings import Plate
-from lexibot.papers.histories import RECEIVER, SENDER, STATES
-from lexibot.papers.oneway_analyses import LAST, ROBOTS, TRIALS_AFTER_FAULT, Analyses
+from lexibot.papers.oneway_analyses import (
+    LAST,
+    RECEIVER,
+    ROBOTS,
+    SENDER,
+    STATES,
+    TRIALS_AFTER_FAULT,
+    Analyses,
+)
 from lexibot.reports.figure_kit import COLOURS, MUTED
 
 _STATES = np.arange(1, STATES + 1)

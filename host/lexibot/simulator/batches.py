@@ -6,25 +6,24 @@ from contextlib import closing
 from heapq import heappop, heappush
 from typing import NamedTuple, Protocol
 
+import msgspec
 import numpy as np
 
 from lexibot.errors import LexibotError
-from lexibot.games.experiment import Experiment
-from lexibot.measures.records import Records
+from lexibot.games.registry import AnyExperiment
 from lexibot.simulator.background import Pool, first_finished
-from lexibot.simulator.engine import Engine
+from lexibot.simulator.engine import Engine, Played
 
 LOCAL_SECONDS = 0.1  # about how long a batch lasts: all that a killed sweep plays again
 ENGINES_KEPT = 16
 
 
-class Keyed(Protocol):
-    """An experiment, with a key that tells it from the others: a sweep's cell, say."""
+class Task(msgspec.Struct, frozen=True):
+    """An experiment to play, with a key that tells it from the others: a sweep's cell, say."""
 
-    @property
-    def key(self) -> str: ...
-    @property
-    def experiment(self) -> Experiment: ...
+    key: str
+    experiment: "AnyExperiment"
+    curve: bool = False  # whether to sum its runs for a learning curve
 
 
 class Workers(Protocol):
@@ -33,7 +32,7 @@ class Workers(Protocol):
     def count(self) -> int:
         """How many batches they can play at once, which on a cluster may change."""
 
-    def submit(self, cell: Keyed, seeds: range) -> Future[Records]:
+    def submit(self, task: Task, seeds: range) -> Future[Played]:
         """Start a batch, which plays at least the first of the seeds."""
 
 
@@ -44,19 +43,20 @@ class Threads:
         self._jobs = jobs
         self._pool = Pool(jobs, "lexibot-simulator")
         self._stop = np.zeros(1, np.uint8)
-        self._engines: dict[str, Engine] = {}
+        self._engines: dict[tuple[str, bool], Engine] = {}
 
     def count(self) -> int:
         return self._jobs
 
-    def submit(self, cell: Keyed, seeds: range) -> Future[Records]:
-        engine = self.engine(cell)
+    def submit(self, task: Task, seeds: range) -> Future[Played]:
+        engine = self.engine(task)
         return self._pool.submit(lambda: engine.play_for(LOCAL_SECONDS, seeds))
 
-    def engine(self, cell: Keyed) -> Engine:
-        """Return the cell's compiled engine. Those of the last few cells are kept."""
-        engine = self._engines.pop(cell.key, None) or Engine(cell.experiment, self._stop)
-        self._engines[cell.key] = engine
+    def engine(self, task: Task) -> Engine:
+        """Return the task's compiled engine. Those of the last few tasks are kept."""
+        name = task.key, task.curve
+        kept = self._engines.pop(name, None)
+        self._engines[name] = engine = kept or Engine(task.experiment, self._stop, curve=task.curve)
         if len(self._engines) > ENGINES_KEPT:
             del self._engines[next(iter(self._engines))]
         return engine
@@ -73,26 +73,24 @@ def threads(jobs: int) -> closing[Threads]:
 
 
 class _Share(NamedTuple):
-    """Some seeds of one cell. Shares sort in the order in which one worker would play them."""
+    """Some seeds of one task. Shares sort in the order in which one worker would play them."""
 
-    cell: int
+    task: int
     start: int
     stop: int
 
 
-def play_all(
-    workers: Workers, work: Iterable[tuple[Keyed, range]]
-) -> Iterator[tuple[str, Records]]:
-    """Yield each batch with its cell's key as it finishes.
+def play_all(workers: Workers, work: Iterable[tuple[Task, range]]) -> Iterator[tuple[str, Played]]:
+    """Yield each batch with its task's key as it finishes.
 
     No run's cost is known beforehand, so a worker is offered a large share of what is left,
     and hands back the seeds that it did not reach in its time. If runs fail, the error is that of
     the first, however many workers there are.
     """
     work = list(work)
-    queue = [_Share(cell, seeds.start, seeds.stop) for cell, (_, seeds) in enumerate(work)]
+    queue = [_Share(task, seeds.start, seeds.stop) for task, (_, seeds) in enumerate(work)]
     queued = sum(len(seeds) for _, seeds in work)
-    pending: dict[Future[Records], _Share] = {}
+    pending: dict[Future[Played], _Share] = {}
     failures: dict[_Share, LexibotError] = {}
 
     def matters(share: _Share) -> bool:
@@ -101,22 +99,22 @@ def play_all(
     while any(map(matters, [*queue[:1], *pending.values()])):
         window = 2 * max(1, workers.count())
         while queue and matters(queue[0]) and len(pending) < window:
-            cell, start, stop = heappop(queue)
+            task, start, stop = heappop(queue)
             cut = min(stop, start + 1 + queued // window)
             if cut < stop:
-                heappush(queue, _Share(cell, cut, stop))
+                heappush(queue, _Share(task, cut, stop))
             queued -= cut - start
-            pending[workers.submit(work[cell][0], range(start, cut))] = _Share(cell, start, cut)
+            pending[workers.submit(work[task][0], range(start, cut))] = _Share(task, start, cut)
         future = first_finished(pending)
-        cell, start, stop = share = pending.pop(future)
+        task, start, stop = share = pending.pop(future)
         try:
-            records = future.result()
+            played = future.result()
         except LexibotError as error:
             failures[share] = error
             continue
-        if (cut := start + len(records)) < stop:
-            heappush(queue, _Share(cell, cut, stop))
+        if (cut := start + len(played.records)) < stop:
+            heappush(queue, _Share(task, cut, stop))
             queued += stop - cut
-        yield work[cell][0].key, records
+        yield work[task][0].key, played
     if failures:
         raise failures[min(failures)]

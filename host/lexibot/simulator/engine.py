@@ -2,12 +2,14 @@
 
 import threading
 import time
-from typing import Any
+from concurrent.futures import CancelledError
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexibot.games.experiment import Experiment
+from lexibot.measures.curve_sums import CurveSums, added, followed, marks_until
 from lexibot.measures.outcome import digest_of
 from lexibot.measures.records import Records, record_type
 from lexibot.simulator.failures import blaming_the_rule
@@ -16,30 +18,55 @@ from lexibot.simulator.jit.compiler import compiled
 from lexibot.simulator.jit.layout import Image
 
 STEP_SECONDS = 0.05  # of one call of compiled code
-STEP_ENTRIES = 1_000_000  # of the final tables that such a call returns
+STEP_ENTRIES = 1_000_000  # of the tables and scores that such a call returns
 
 
-def _play(
-    image: Any, first_seed: int, score: Any, scores: Any, tables: Any, generators: Any, stop: Any
-) -> None:
-    """Play one run for each row of `scores`, and copy out how it ended.
+class Played(NamedTuple):
+    """The results of consecutive seeds."""
+
+    records: Records
+    sums: CurveSums | None = None  # their share of a learning curve, if one was asked for
+
+
+class _Notes(NamedTuple):
+    """What compiled code writes down of some runs."""
+
+    scores: NDArray[np.int64]  # a row each time that a run reaches a mark, or ends
+    history: NDArray[np.int16]  # the tables at each of those rows; empty if they are not wanted
+    ends: NDArray[np.int64]  # for each run, the rows written by its end
+    tables: NDArray[np.int16]  # and how it ended
+    generators: NDArray[np.int32]
+
+
+def _play(image: Any, first_seed: int, marks: Any, score: Any, notes: Any, stop: Any) -> None:
+    """Play runs, and take notes after each number of rounds in `marks`, the last being the cap.
 
     `score` is a view of the integers of the game's own score.
     """
     game = unwrap(image)
-    for run in range(len(scores)):
+    row = 0
+    for run in range(len(notes.ends)):
         renew(image)
         game.start(first_seed + run)
-        while not game.over():
-            if stop[0]:
-                return
-            game.play_round()
-            audit(game)
-        game.take_score()
-        for i in range(len(score)):
-            scores[run, i] = score[i]
-        game.copy_tables(tables[run])
-        game.copy_generators(generators[run])
+        for mark in range(len(marks)):
+            while game.rounds < marks[mark] and not game.over():
+                if stop[0]:
+                    return
+                game.play_round()
+                audit(game)
+            game.take_score()
+            if len(marks) > 1:
+                game.take_progress()
+            for i in range(len(score)):
+                notes.scores[row, i] = score[i]
+            if len(notes.history):
+                game.copy_tables(notes.history[row])
+            row += 1
+            if game.over():
+                break
+        game.copy_tables(notes.tables[run])
+        game.copy_generators(notes.generators[run])
+        notes.ends[run] = row
 
 
 class _GameImage(Image):
@@ -53,14 +80,20 @@ class _GameImage(Image):
         self.score_names = place.item.words()
         self.score = self.memory[place.offset :].view(np.int64)[: len(self.score_names)]
 
+    def integers(self, scores: NDArray[np.int64]) -> dict[str, NDArray[np.int64]]:
+        """Name the columns of some copies of the score."""
+        return dict(zip(self.score_names, scores.T, strict=True))
+
 
 class Engine:
     """One experiment, compiled. Any number of threads may play it at once."""
 
-    def __init__(self, experiment: Experiment, stop: NDArray[np.uint8] | None = None) -> None:
-        """Compile the game.
+    def __init__(
+        self, experiment: Experiment, stop: NDArray[np.uint8] | None = None, *, curve: bool = False
+    ) -> None:
+        """Compile the game. With `curve`, its runs are also summed for a learning curve.
 
-        Setting `stop[0]` ends play after the round, and the records then mean nothing.
+        Setting `stop[0]` ends play after the round, with `CancelledError`.
         """
         experiment.check_simulable()
         self.experiment = experiment
@@ -68,39 +101,66 @@ class Engine:
         self._entries = sum(rows * columns for rows, columns in experiment.shapes)
         self._local = threading.local()
         self._stop = np.zeros(1, np.uint8) if stop is None else stop
+        self._curve = curve
+        cap = self._game.max_rounds
+        self._marks = np.array(marks_until(cap) if curve else [cap])
         self.dtype = record_type(experiment.measures)
         self._step = 1  # runs for the next call
-        self.play(range(0))  # compile now, before any clock or thread starts
+        self._notes(range(0), self._marks)  # compile now, before any clock or thread starts
 
-    def play(self, seeds: range) -> Records:
-        """Play consecutive seeds, and return a record for each. An unsolved `solved_at` is -1."""
-        if not hasattr(self._local, "image"):
-            self._local.image = _GameImage(self._game)
-        image = self._local.image
-        scores = np.zeros((len(seeds), len(image.score)), np.int64)
-        integers = dict(zip(image.score_names, scores.T, strict=True))
-        tables = np.zeros((len(seeds), self._entries), "<i2")
-        generators = np.zeros((len(seeds), 4 * len(self._game.streams)), "<i4")
-        with blaming_the_rule(self.experiment, lambda: seeds[np.count_nonzero(integers["rounds"])]):
-            image.play(
-                image.handle, seeds.start, image.score, scores, tables, generators, self._stop
-            )
-        endings = np.hstack([tables.view(np.uint8), generators.view(np.uint8)])
-        return self._records(seeds, integers, endings)
+    def play(self, seeds: range) -> Played:
+        """Play consecutive seeds, each of which gets a record. An unsolved `solved_at` is -1."""
+        notes = self._notes(seeds, self._marks)
+        integers, sums = self._image.integers(notes.scores[: notes.ends[-1]]), None
+        if self._curve:
+            sums = CurveSums.of(followed(self.experiment.measures, integers), integers, notes.ends)
+            integers = self._image.integers(notes.scores[notes.ends - 1])
+        endings = np.hstack([notes.tables.view(np.uint8), notes.generators.view(np.uint8)])
+        return Played(self._records(seeds, integers, endings), sums)
 
-    def play_for(self, seconds: float, seeds: range) -> Records:
-        """Play the first seeds for about this long, and return at least one record."""
-        parts: list[Records] = []
+    def play_for(self, seconds: float, seeds: range) -> Played:
+        """Play the first seeds for about this long, and at least one."""
+        parts: list[Played] = []
+        most = STEP_ENTRIES // (self._entries + len(self._marks) * len(self._image.score))
         now = time.perf_counter()
         deadline = now + seconds
-        while not parts or (seeds and now < deadline and not self._stop[0]):
+        while not parts or (seeds and now < deadline):
             parts.append(self.play(seeds[: self._step]))
-            played, before, now = len(parts[-1]), now, time.perf_counter()
+            played, before, now = len(parts[-1].records), now, time.perf_counter()
             seeds = seeds[played:]
             # Runs differ in length, so a few quick ones are only trusted so far.
             fitting = int(played * STEP_SECONDS / (now - before))
-            self._step = max(1, min(fitting, 8 * self._step, STEP_ENTRIES // self._entries))
-        return np.concatenate(parts) if len(parts) > 1 else parts[0]
+            self._step = max(1, min(fitting, 8 * self._step, most))
+        records, sums = zip(*parts, strict=True)
+        return Played(np.concatenate(records), added(sums))
+
+    def history(self, seed: int) -> NDArray[np.int16]:
+        """Play one run, and return the robots' tables, end to end, after each round."""
+        rounds = np.arange(1, self._game.max_rounds + 1)
+        notes = self._notes(range(seed, seed + 1), rounds, history=True)
+        return notes.history[: notes.ends[0]]
+
+    @property
+    def _image(self) -> _GameImage:
+        if not hasattr(self._local, "image"):
+            self._local.image = _GameImage(self._game)
+        image: _GameImage = self._local.image
+        return image
+
+    def _notes(self, seeds: range, marks: NDArray[np.int64], *, history: bool = False) -> _Notes:
+        image, rows = self._image, len(seeds) * len(marks)
+        notes = _Notes(
+            np.empty((rows, len(image.score)), np.int64),
+            np.empty((rows * history, self._entries), np.int16),
+            np.zeros(len(seeds), np.int64),
+            np.zeros((len(seeds), self._entries), "<i2"),
+            np.zeros((len(seeds), 4 * len(self._game.streams)), "<i4"),
+        )
+        with blaming_the_rule(self.experiment, lambda: seeds[np.count_nonzero(notes.ends)]):
+            image.play(image.handle, seeds.start, marks, image.score, notes, self._stop)
+        if self._stop[0]:
+            raise CancelledError
+        return notes
 
     def _records(self, seeds: range, integers: dict[str, Any], endings: NDArray[Any]) -> Records:
         records = np.empty(len(seeds), self.dtype)

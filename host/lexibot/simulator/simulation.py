@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Unpack
@@ -11,9 +11,12 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from lexibot.errors import BadInput
 from lexibot.games.experiment import Experiment
 from lexibot.inputs.prepare import Source, complete, resolve
 from lexibot.inputs.toml_file import DEFAULT_RUNS, checked_runs
+from lexibot.measures.curve_sums import CurveSums, added
+from lexibot.measures.learning_curve import LearningCurve
 from lexibot.measures.records import Records, column, column_names, csv_lines
 from lexibot.measures.statistics import statistics
 from lexibot.settings.cores import checked_jobs
@@ -21,10 +24,7 @@ from lexibot.settings.declarations import unknown
 from lexibot.settings.keywords import SettingKeywords
 from lexibot.util.csvfile import csv_line
 from lexibot.util.files import noting_inputs
-from lexibot.util.outputs import (
-    CSV,
-    Output,
-)
+from lexibot.util.outputs import CSV, Output
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Simulation:
     records: Records
     seconds: float  # spent playing, without loading or compiling the code
     inputs: frozenset[Path] = frozenset()  # the files that were read for it
+    _sums: CurveSums | None = field(default=None, repr=False)
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in (names := column_names(self.records)):
@@ -51,6 +52,13 @@ class Simulation:
         """The median `solved_at` of the solved runs; None if none was solved."""
         median: float | None = self._statistics["median_solved_at"]
         return median
+
+    @cached_property
+    def curve(self) -> LearningCurve:
+        """The measures over time, across the runs."""
+        if self._sums is None:
+            raise BadInput("this simulation has no curve; call simulate with curve=True")
+        return LearningCurve.of(self._sums, self.experiment.round_noun, self.inputs)
 
     def summary(self) -> dict[str, Any]:
         """Return the statistics and the settings, as `--json` prints them."""
@@ -72,8 +80,6 @@ class Simulation:
 class SimulationJob:
     """A simulation that has been checked, and is ready to play."""
 
-    key = "the only cell"
-
     def __init__(
         self, game: Source, runs: int | None, jobs: int | None, settings: Mapping[str, Any]
     ) -> None:
@@ -84,28 +90,31 @@ class SimulationJob:
             self.experiment = complete(request)
         self.seeds = self.experiment.seeds(runs)
 
-    def play(self, progress: Callable[[int], None]) -> Simulation:
+    def play(self, progress: Callable[[int], None], *, curve: bool = False) -> Simulation:
         """Play the runs, as a sweep of one cell."""
-        from lexibot.simulator.batches import play_all, threads  # numba is slow to import
+        from lexibot.simulator.batches import Task, play_all, threads  # numba is slow to import
 
         progress(0)
+        task = Task("the only cell", self.experiment, curve)
         with threads(self._jobs) as workers:
-            records = np.empty(len(self.seeds), workers.engine(self).dtype)
-            done = 0
+            records = np.empty(len(self.seeds), workers.engine(task).dtype)
+            done, total = 0, None
             started = time.perf_counter()
-            for _, batch in play_all(workers, [(self, self.seeds)]):
+            for _, (batch, sums) in play_all(workers, [(task, self.seeds)]):
                 first = batch["seed"][0] - self.seeds.start
                 records[first : first + len(batch)] = batch
+                total = added([total, sums])
                 done += len(batch)
                 progress(done)
         seconds = time.perf_counter() - started
-        return Simulation(self.experiment, records, seconds, frozenset(self._inputs))
+        return Simulation(self.experiment, records, seconds, frozenset(self._inputs), total)
 
 
 def simulate(
     game: Source,
     runs: int | None = None,
     *,
+    curve: bool = False,
     jobs: int | None = None,
     progress: Callable[[int], None] | None = None,
     **settings: Unpack[SettingKeywords],
@@ -113,6 +122,8 @@ def simulate(
     """Play `runs` runs, by default 1,000, in the compiled simulator; run k has seed `seed` + k.
 
     `game` may be an experiment file, which the other arguments override.
+    With `curve`, the result has a learning curve too.
     `progress` is called with the number of runs finished so far, first with 0.
     """
-    return SimulationJob(game, runs, jobs, settings).play(progress or (lambda done: None))
+    job = SimulationJob(game, runs, jobs, settings)
+    return job.play(progress or (lambda done: None), curve=curve)

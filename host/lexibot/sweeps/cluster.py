@@ -12,11 +12,10 @@ import msgspec
 import lexibot
 from lexibot.errors import BadInput, LexibotError, Notice
 from lexibot.games.experiment import Experiment
-from lexibot.measures.records import Records
 from lexibot.rules.sources import passed_fact
-from lexibot.simulator.batches import ENGINES_KEPT, Keyed, Workers
-from lexibot.simulator.engine import Engine
-from lexibot.sweeps.cells import SIMULATOR, Cell, definitions, results_key
+from lexibot.simulator.batches import ENGINES_KEPT, Task, Workers
+from lexibot.simulator.engine import Engine, Played
+from lexibot.sweeps.cells import SIMULATOR, definitions, results_key
 from lexibot.util import trust
 from lexibot.util.extras import require
 
@@ -31,20 +30,20 @@ def _release(experiment: Experiment) -> bytes:
 
 @lru_cache(ENGINES_KEPT)
 def _engine(release: bytes, encoded: bytes) -> Engine:
-    """On a worker: the engine for a cell."""
-    cell = msgspec.json.decode(encoded, type=Cell)
-    for part in cell.experiment.parts:
+    """On a worker: the engine for a task."""
+    task = msgspec.json.decode(encoded, type=Task)
+    for part in task.experiment.parts:
         if part.rule.source:  # whoever can send a task can run any code anyway
             trust.assume(passed_fact(part.rule.source))
-    if (_release(cell.experiment), results_key(cell.experiment, SIMULATOR)) != (release, cell.key):
+    if (_release(task.experiment), results_key(task.experiment, SIMULATOR)) != (release, task.key):
         raise LexibotError(
             f"a worker has other code (Lexibot {lexibot.__version__}) than this machine;"
             " install the same Lexibot on all of them"
         )
-    return Engine(cell.experiment)
+    return Engine(task.experiment, curve=task.curve)
 
 
-def _play(release: bytes, encoded: bytes, seeds: range) -> Records:
+def _play(release: bytes, encoded: bytes, seeds: range) -> Played:
     return _engine(release, encoded).play_for(REMOTE_SECONDS, seeds)
 
 
@@ -60,10 +59,10 @@ class _Cluster:
             warnings.warn(f"waiting for a worker to join {self._address}", Notice, stacklevel=1)
         return threads
 
-    def submit(self, cell: Keyed, seeds: range) -> Future[Records]:
-        encoded = msgspec.json.encode(cell)
-        future: Future[Records] = self._executor.submit(
-            _play, _release(cell.experiment), encoded, seeds
+    def submit(self, task: Task, seeds: range) -> Future[Played]:
+        encoded = msgspec.json.encode(task)
+        future: Future[Played] = self._executor.submit(
+            _play, _release(task.experiment), encoded, seeds
         )
         return future
 

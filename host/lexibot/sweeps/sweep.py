@@ -16,7 +16,7 @@ from lexibot.rules.parameters import rule_settings
 from lexibot.settings.cores import checked_jobs
 from lexibot.settings.keywords import SweepKeywords
 from lexibot.settings.where import Where, split_options
-from lexibot.simulator.batches import play_all, threads
+from lexibot.simulator.batches import Task, play_all, threads
 from lexibot.sweeps import robots
 from lexibot.sweeps.cells import SIMULATOR, Cell, SweepPlan, definitions, prepare_cells
 from lexibot.sweeps.cluster import cluster
@@ -86,7 +86,8 @@ def sweep(
             batches = _play_on_robots(bench, where, folder, work)
         else:
             workers = threads(jobs) if scheduler is None else cluster(scheduler)
-            batches = play_all(stack.enter_context(workers), work)
+            tasks = [(Task(cell.key, cell.experiment), seeds) for cell, seeds in work]
+            batches = ((k, p.records) for k, p in play_all(stack.enter_context(workers), tasks))
         played = sum(len(seeds) for _, seeds in work)
         total = runs * len({cell.key for cell in cells})
         _keep(batches, results, total - played, total, progress or (lambda done, total: None))

@@ -72,6 +72,17 @@ class Examiner:
             count -= self.between(place, place)
         return count
 
+    def holders(self, team: "list[Player]") -> "array[int]":
+        """Count, for each entry of a table, the robots in which it is above 0."""
+        counts = self.readers  # which `among_all` fills afresh
+        for i in range(len(counts)):
+            counts[i] = 0
+        for place in range(self.robots):
+            cells = team[place].table.cells
+            for i in range(len(counts)):
+                counts[i] += cells[i] > 0
+        return counts
+
     def triples(self) -> int:
         """The most that `among_all` can be."""
         return self.robots * (self.robots - 1) * self.meanings

@@ -25,10 +25,15 @@ class Score:
         self.rounds = 0
         self.right = 0  # efficiency is this, out of the chances
         self.chances = 0
+        self.round_successes = 0  # of the last round; only a learning curve reads these
+        self.round_attempts = 0
 
 
 class Game:
-    """One run: call `start`, then `play_round` until `over`, then `take_score`."""
+    """One run: call `start`, then `play_round` until `over`, then `take_score`.
+
+    A learning curve also calls `take_score` and `take_progress` before any round, even the first.
+    """
 
     score: Score
 

@@ -29,6 +29,8 @@ class LexiconScore(Score):
         self.recent_exchanges = 0
         self.right_among_all = 0  # whether they are linked or not
         self.chances_among_all = 0
+        self.words = 0  # entries above 0 in the team's tables
+        self.distinct_words = 0  # such entries that differ in meaning or signal
 
 
 class LexiconGame(Game):
@@ -145,7 +147,7 @@ class LexiconGame(Game):
         return self.solved() or self.rounds == self.max_rounds
 
     def take_score(self) -> None:
-        """Fill in `score`, once the run is over."""
+        """Fill in `score`, for the run so far."""
         score = self.score
         solved = self.solved()
         right = self.right()
@@ -163,6 +165,19 @@ class LexiconGame(Game):
         if not self.schedule.complete:
             self.examiner.examine(self.team)
             score.right_among_all = self.examiner.among_all()
+
+    def take_progress(self) -> None:
+        """Fill in the part of `score` that only a learning curve reads."""
+        score = self.score
+        score.round_attempts = self.schedule.acts * self.examiner.meanings if self.rounds else 0
+        score.round_successes = score.round_attempts - self.round_failures
+        holders = self.examiner.holders(self.team)
+        words, distinct = 0, 0
+        for i in range(len(holders)):
+            words += holders[i]
+            distinct += holders[i] > 0
+        score.words = words
+        score.distinct_words = distinct
 
     def copy_tables(self, target: "array[int]") -> None:
         for place in range(len(self.team)):

@@ -74,6 +74,7 @@ class OnewayGame(Game):
     def close_round(self, ending: int) -> None:
         self.rounds += 1
         self.goals += ending == GOAL
+        self.score.round_successes = int(ending == GOAL)
         self.capped += ending >= 0 or ending == CAPPED
         if not self.world.solved_by(self.sender, self.receiver):
             self.right_since = NONE
@@ -87,6 +88,9 @@ class OnewayGame(Game):
         self.score_basics(self.right_since, self.right(), self.chances())
         self.score.goals = self.goals
         self.score.capped = self.capped
+
+    def take_progress(self) -> None:
+        self.score.round_attempts = min(self.rounds, 1)
 
     def copy_tables(self, target: "array[int]") -> None:
         self.sender.table.copy_to(target, 0)

@@ -34,7 +34,7 @@ class Tally:
         examiner: "Examiner",
         score: "LexiconScore",
     ) -> None:
-        """Add to the score of a run that is over."""
+        """Add to the score of the run so far."""
 
 
 class RuleTally(Tally):

@@ -10,7 +10,7 @@ import lexibot
 from lexibot.inputs.prepare import prepare
 from lexibot.papers import lexicon, lexicon_cells, oneway, oneway_analyses
 from lexibot.papers.claims import lead
-from lexibot.papers.histories import RECEIVER, SENDER, Historian
+from lexibot.papers.oneway_analyses import RECEIVER, SENDER, history_of, paper_pair
 from lexibot.papers.reproduce import plan
 from lexibot.papers.runner import Runner
 from lexicore.fixed import ONE
@@ -150,7 +150,7 @@ def test_rounds_to_consensus_are_the_rounds_before_the_two_that_confirm_it():
 def test_a_history_is_the_run_that_the_core_plays_in_cpython():
     game = prepare("oneway", {"rule": "q", "sender_cooling": 0}).build()
     game.start(SEED)
-    for tables in Historian(0).play(SEED, 20):
+    for tables in history_of(paper_pair(0, 20), SEED):
         game.play_round()
         expected = [*game.sender.table.cells, *game.receiver.table.cells]
         assert np.rint(tables * ONE).ravel().tolist() == expected

@@ -6,6 +6,7 @@ import pytest
 
 from lexibot import LexibotError
 from lexibot.simulator.batches import play_all
+from lexibot.simulator.engine import Played
 
 WORK = [(SimpleNamespace(key=key), range(10, 10 + runs)) for key, runs in [("a", 90), ("b", 300)]]
 
@@ -22,13 +23,14 @@ class Hasty:
         if failed := [seed for seed in seeds[:7] if (cell.key, seed) in self.failing]:
             future.set_exception(LexibotError(f"{cell.key} {failed[0]}"))
         else:
-            future.set_result(np.array(seeds[:7]))
+            future.set_result(Played(np.array(seeds[:7])))
         return future
 
 
 @pytest.mark.parametrize("count", [1, 3, 500])
 def test_every_run_is_played_once(count):
-    played = [(key, seed) for key, seeds in play_all(Hasty(count), WORK) for seed in seeds]
+    batches = play_all(Hasty(count), WORK)
+    played = [(key, seed) for key, batch in batches for seed in batch.records]
     assert sorted(played) == [(cell.key, seed) for cell, seeds in WORK for seed in seeds]
 
 

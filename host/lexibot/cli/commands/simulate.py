@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+import lexibot
 from lexibot.cli import options
 
 
@@ -12,9 +13,18 @@ from lexibot.cli import options
 @click.option("--runs", type=int, help="How many runs; run k has seed S + k (default 1000).")
 @click.option("--jobs", type=int, help="Cores to use (default: all).")
 @click.option("--out", type=Path, help="Write a CSV file with one row for each run.")
+@click.option("--curve", type=Path, help="Write a CSV file of the learning curves, with 95% bands.")
+@click.option("--figure", type=Path, help="Draw the learning curves in a PNG, SVG or PDF file.")
 @options.json_option
 def command(
-    game: str, runs: int | None, jobs: int | None, out: Path | None, as_json: bool, **given: Any
+    game: str,
+    runs: int | None,
+    jobs: int | None,
+    out: Path | None,
+    curve: Path | None,
+    figure: Path | None,
+    as_json: bool,
+    **given: Any,
 ) -> None:
     """Play many runs in the compiled simulator. GAME is lexicon, oneway or FILE.toml."""
     from lexibot.cli.progress import progress_bar
@@ -23,12 +33,22 @@ def command(
     from lexibot.util.outputs import CSV, Output
 
     job = SimulationJob(game, runs, jobs, options.given(given))
-    if out:
-        Output(out, CSV)
+    for table in filter(None, (out, curve)):
+        Output(table, CSV)
+    if out and curve and out.resolve() == curve.resolve():
+        raise lexibot.BadInput(f"--out and --curve both name {out}; give each its own file")
+    if figure:
+        from lexibot.reports.curve_figure import figure_format  # matplotlib is slow to import
+
+        Output(figure, figure_format(figure))
     with progress_bar(len(job.seeds)) as progress:
-        simulation = job.play(progress)
+        simulation = job.play(progress, curve=bool(curve or figure))
     if out:
         simulation.write_csv(out)
+    if curve:
+        simulation.curve.write_csv(curve)
+    if figure:
+        lexibot.plot_curves(simulation.curve, out=figure)
     summary = simulation.summary()
     if as_json:
         options.print_json(summary)
