@@ -35,6 +35,7 @@ class SweepKeywords(AxisKeywords, WhereKeywords, total=False):
 # What Python may give in place of the declared type
 WIDER = {"meanings": "int | str | Sequence[str]", "topology": "Any", "world": "Any"}
 WIDER["mix"] = "str | Mapping[Any, Any]"
+WIDER["priors"] = "str | Sequence[float]"
 
 
 def source() -> str:

@@ -14,6 +14,7 @@ from tools import micropython32
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexibot.Notice")
 every_run = pytest.mark.parametrize("name", RUNS)
+SLOW = ("contacts", "lewis-priors")  # no other quick test shares their compiled code
 
 
 def essentials(run):
@@ -28,7 +29,9 @@ def test_robots(name, on):
     assert essentials(lexibot.run(experiment.settings, on=on)) == RUNS[name]["expected"]
 
 
-@every_run
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in RUNS]
+)
 def test_simulator(name):
     simulation = lexibot.simulate(experiment_of(name).settings, runs=1)
     assert {

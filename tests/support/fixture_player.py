@@ -11,10 +11,11 @@ import micropython
 from lexiboard.usb import UsbLink
 from lexicore import rules
 from lexicore.channel import Channel
+from lexicore.games import encounters
 from lexicore.games.lexicon import LexiconGame
 from lexicore.games.oneway import OnewayGame
-from lexicore.games.schedule import Schedule
-from lexicore.games.world import TableWorld
+from lexicore.games.priors import Priors
+from lexicore.games.world import TableWorld, UnevenWorld
 from lexicore.wire.robot import Robot
 
 
@@ -27,10 +28,17 @@ def assign(target, values):
 def build(job):
     agents = [assign(rules.find(job["rule"])(*shape), job["agent"]) for shape in job["shapes"]]
     channel = Channel(*job["channel"])
+    priors = Priors(job["priors"]) if "priors" in job else None
     if "world" in job:
-        game = OnewayGame(agents[0], agents[1], TableWorld(*job["world"]), channel, 0, 0)
+        world = (
+            UnevenWorld(TableWorld(*job["world"]), priors) if priors else TableWorld(*job["world"])
+        )
+        game = OnewayGame(agents[0], agents[1], world, channel, 0, 0)
     else:
-        game = LexiconGame(agents, Schedule(len(agents), *job["schedule"]), channel, 0)
+        schedule = getattr(encounters, job["schedule"][0])(*job["schedule"][1:])
+        game = LexiconGame(agents, schedule, channel, 0)
+        game.topics = priors or game.topics
+        assign(game.turnover, job["turnover"])
     return assign(game, job["game"])
 
 

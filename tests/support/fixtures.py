@@ -13,6 +13,7 @@ from lexibot.boards.firmware import firmware_sources
 from lexibot.inputs.prepare import prepare
 from lexibot.links.virtual import VirtualLink
 from lexibot.worlds import topology
+from lexibot.worlds.priors import build_priors
 from lexicore.games.schedule import round_robin
 from lexicore.wire import messages
 from lexicore.wire.line import Encoder
@@ -22,7 +23,10 @@ RUNS = json.loads((FOLDER / "runs.json").read_text())
 
 
 def experiment_of(name):
-    return prepare(RUNS[name]["game"], RUNS[name]["settings"])
+    settings = RUNS[name]["settings"]
+    if settings.get("topology", "").endswith(".csv"):
+        settings = settings | {"topology": FOLDER / settings["topology"]}
+    return prepare(RUNS[name]["game"], settings)
 
 
 def spelled(frame):
@@ -53,7 +57,7 @@ def _job(name, folder):
     game = experiment.build()
     agent = game.agents()[-1]
     settable = ("learning", "pointing", *agent.PARAMETERS)
-    limits = ("max_rounds", "max_steps", "patience", "committed", "newcomers")
+    limits = ("max_rounds", "max_steps", "patience", "committed")
     job = {
         "rule": experiment.rule.wire_name,
         "seed": experiment.settings.seed,
@@ -67,7 +71,13 @@ def _job(name, folder):
     else:
         robots, links = experiment.robots, experiment.links
         waves = topology.waves(robots, links) if links else list(round_robin(robots))
-        job["schedule"] = waves, game.schedule.random_pairs
+        schedule, settings = game.schedule, experiment.settings
+        parts = (waves, experiment.moments) if experiment.moments else (waves,)
+        parts = (schedule.reach, schedule.step) if settings.range else parts
+        job["schedule"] = type(schedule).__name__, robots, *parts, schedule.random_pairs
+        job["turnover"] = {"newcomers": settings.newcomers, "every": game.turnover.every}
+    if priors := experiment.settings.priors:
+        job["priors"] = list(build_priors(priors).bounds)
     bench = _RecordingBench()
     lexibot.run(experiment.settings, bench=bench, log=folder / f"{name}.sqlite")
     requests, replies = zip(*bench.link.conversation, strict=True)

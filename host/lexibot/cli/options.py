@@ -19,6 +19,7 @@ _METAVARS = {
     "address": "HOST[:PORT]",
     "mix": "RULE=N,...",
     "noise": "X|FILE",
+    "priors": "X,X,...",
     "program": "FILE",
     "start_from": "LOG",
 }

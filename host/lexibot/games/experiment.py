@@ -43,12 +43,12 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     earlier_tables: list[int] = []
     confusions: list[int] = []  # from a file given as `noise`: see `ConfusingChannel`
     mix: list[RuleSpec] = []  # the rule of each entry of the setting `mix`
+    moments: list[list[Edge]] = []  # of recorded contacts: the links that are in touch at each
 
     game_measures: ClassVar[tuple[Measure, ...]] = (EXCHANGES, SOLVED_AT, ROUNDS, EFFICIENCY)
     round_noun: ClassVar[str] = "round"
     meaning_noun: ClassVar[str] = "meaning"  # what a signal stands for
     choices_caption: ClassVar[str] = "The signal that each robot sends for each meaning"
-    stops_when_solved: ClassVar[bool] = False
 
     # Each game's own
 
@@ -94,6 +94,10 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     def measures(self) -> tuple[Measure, ...]:
         """The game's measures, and any that these settings add."""
         return self.game_measures
+
+    @property
+    def stops_when_solved(self) -> bool:
+        return False
 
     @property
     def speakers(self) -> int:

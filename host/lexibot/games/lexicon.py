@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from itertools import tee
-from math import ceil
 from typing import Any, ClassVar, NamedTuple, Self
 
 from msgspec.structs import replace
 
 from lexibot.errors import BadInput
+from lexibot.games.cap import settle_cap
 from lexibot.games.experiment import (
     Experiment,
     as_heard,
@@ -22,13 +22,17 @@ from lexibot.measures.measure import EFFICIENCY, EXCHANGES, ROUNDS, SOLVED_AT, M
 from lexibot.measures.outcome import Outcome
 from lexibot.rules.mix import placed
 from lexibot.rules.spec import RuleSpec
-from lexibot.settings.games import MAX_ROBOTS, MAX_ROUNDS, MAX_SIZE, Lexicon
+from lexibot.settings.games import MAX_ROBOTS, MAX_SIZE, Lexicon
 from lexibot.util.text import counted, share, some
 from lexibot.worlds import topology
+from lexibot.worlds.encounters import Meeting, build_arena, meetings, settle_arena
+from lexibot.worlds.priors import build_priors, check_count
 from lexicore.act import deliver
 from lexicore.fixed import NONE
 from lexicore.games import tally
+from lexicore.games.encounters import Contacts
 from lexicore.games.lexicon import LexiconGame
+from lexicore.games.priors import Priors
 from lexicore.games.schedule import Schedule, round_robin
 from lexicore.generator import Generator
 from lexicore.player import Player
@@ -36,8 +40,6 @@ from lexicore.rules.lexicon import naming
 from lexicore.wire.remote import RemotePlayer
 
 DEFAULT_ROBOTS = 5
-ROUNDS_TO_AGREE = 170  # and 10 for each round of patience: the paper's game gets 200
-ROUNDS_ON_A_NETWORK = 2000  # and 40 for each robot and meaning: dialects give way slowly
 
 _FOR_EACH_RULE = {
     tally.ENDING: ("efficiency", "Efficiency"),
@@ -88,14 +90,19 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
         Measure("understood", "Understood", "recent_successes", "recent_exchanges"),
         Measure("consensus", "Consensus", "right_among_all", "chances_among_all"),
     )
-    stops_when_solved: ClassVar[bool] = True
 
     @classmethod
     def of(cls, settings: Lexicon, rule: RuleSpec, world: Any, present: int) -> Self:
         given = settings.robots or (present if present > 1 else None)
         default = min(max(DEFAULT_ROBOTS, placed(settings)), MAX_ROBOTS)
-        name, robots, links, _ = topology.connect(settings.topology, given, default)
-        settings, meanings = replace(settings, robots=robots, topology=name), settings.meanings
+        recorded = isinstance(world, topology.Network)  # an earlier run's contacts
+        network = world if recorded else topology.connect(settings.topology, given, default)
+        topology.check_size(network.name, network, given)
+        robots, meanings = network.robots, settings.meanings
+        settings = settle_arena(replace(settings, robots=robots, topology=network.name))
+        check_count(settings.priors, meanings, "meanings")
+        if settings.priors and settings.world:
+            raise BadInput("with --world sensors, the world says what comes up; leave out --priors")
         if settings.meaning_names and len(settings.meaning_names) != meanings:
             raise BadInput(f"{meanings} meanings have {len(settings.meaning_names)} names")
         if settings.committed >= robots:
@@ -103,14 +110,12 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
         signals, confusions = settle_signals(settings, meanings if meanings > 1 else MAX_SIZE)
         if signals < meanings:
             warn_unsolvable(f"{signals} signals cannot tell {meanings} meanings apart")
-        max_rounds = settings.max_rounds or _default_cap(settings, robots, links)
-        if max_rounds < (fewest := settings.patience * (1 + settings.newcomers)):
-            warn_unsolvable(f"this needs {fewest:,} rounds or more, and the cap is {max_rounds:,}")
         return cls(
-            replace(settings, signals=signals, max_rounds=max_rounds),
+            replace(settings, signals=signals, max_rounds=settle_cap(settings, network)),
             rule,
-            links,
+            network.links,
             confusions=confusions,
+            moments=list(network.moments),
         )
 
     def check_rules(self) -> None:
@@ -133,6 +138,28 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
         return [(settings.meanings, settings.signals or 0)] * (settings.robots or 0)
 
     @property
+    def stops_when_solved(self) -> bool:
+        return not self.settings.replace_every
+
+    @property
+    def links_change(self) -> bool:
+        """Whether the pairs that can talk differ from round to round."""
+        return bool(self.moments) or self.settings.topology == topology.ARENA
+
+    def encounters(self) -> Iterator[Meeting]:
+        """Yield each round's positions and links, without end."""
+        return meetings(self._schedule(), self.settings.seed)
+
+    def _schedule(self) -> Schedule:
+        robots, random_pairs = self.robots, self.settings.random_pairs or 0
+        if self.settings.topology == topology.ARENA:
+            return build_arena(self.settings)
+        waves = round_robin(robots) if self.links is None else topology.waves(robots, self.links)
+        if self.moments:
+            return Contacts(robots, waves, self.moments, random_pairs)
+        return Schedule(robots, waves, random_pairs)
+
+    @property
     def exchange_type(self) -> Any:
         return SensedExchange if self.settings.world else LexiconExchange
 
@@ -143,7 +170,9 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
 
     @property
     def robots_can_play_directly(self) -> bool:
-        return super().robots_can_play_directly and not self.settings.world
+        return super().robots_can_play_directly and not (
+            self.settings.world or self.settings.priors
+        )
 
     def needed_hooks(self, place: int) -> Iterator[tuple[str, str]]:
         yield from super().needed_hooks(place)
@@ -168,16 +197,16 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
         channel = self.channel(pointing=settings.feedback == "pointing")
         for player in agents:
             player.pointing = channel.pointing
-        robots = self.robots
-        waves = round_robin(robots) if self.links is None else topology.waves(robots, self.links)
-        schedule = Schedule(robots, waves, settings.random_pairs or 0)
-        game = LexiconGame(agents, schedule, channel, settings.max_rounds or 0)
+        game = LexiconGame(agents, self._schedule(), channel, settings.max_rounds or 0)
+        if settings.priors:
+            game.topics = build_priors(settings.priors)
         if self.mix:
             places = [part.places for part in self.parts]
             game.tally = tally.RuleTally(places, settings.meanings, game.score)
         game.patience = settings.patience
         game.committed = settings.committed
-        game.newcomers = settings.newcomers
+        game.turnover.newcomers = settings.newcomers
+        game.turnover.every = settings.replace_every or 0
         return game
 
     def play_round(self, team: Team) -> Round:
@@ -187,6 +216,10 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
         game.open_round()
         players = team.players(lambda ask: RemotePlayer(ask, self.settings.meanings))
         play_act = team.act_player(players)
+        meanings = self.settings.meanings
+        drawn = []  # all at once, since acts may be played in any order
+        if isinstance(game.topics, Priors):
+            drawn = [game.topics.draw(schedule.generator) for _ in range(schedule.acts * meanings)]
 
         def play(k: int) -> list[Any]:
             channel = copy(game.channel)
@@ -194,10 +227,13 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
             channel.tune(schedule.noise_seed, k)
             speaker, listener = schedule.speakers[k], schedule.listeners[k]
             recorder = _ActRecorder(team, (game.rounds, k, speaker, listener))
-            if self.settings.world:
+            if drawn or self.settings.world:
                 medium = team.medium(channel, speaker, listener)
-                for _ in range(self.settings.meanings):
-                    recorder.sensed = meaning, target = team.sense(speaker, listener)
+                for turn in range(meanings):
+                    if drawn:
+                        meaning = target = drawn[k * meanings + turn]
+                    else:
+                        recorder.sensed = meaning, target = team.sense(speaker, listener)
                     signal = players[speaker].say(meaning)
                     deliver(players[speaker], players[listener], signal, target, medium, recorder)
             else:
@@ -243,6 +279,8 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
         settings, extras = self.settings, outcome.extras
         rounds = counted(outcome.rounds, "round")
         sentences = [super().verdict(outcome)]
+        if settings.replace_every:
+            return f"{sentences[0]} {_turnover_verdict(outcome, settings.replace_every)}"
         if not outcome.solved:
             return f"{sentences[0]} The run stopped at the cap of {rounds} (--max-rounds)."
         if outcome.solved_at == 0:
@@ -286,13 +324,16 @@ def dissent(word: Word, robots: Sequence[str]) -> str:
     return some(others, most=2)
 
 
-def _default_cap(settings: Lexicon, robots: int, links: list[topology.Edge] | None) -> int:
-    """The rounds to allow: more where a round does less, or the team must agree more often."""
-    pairs = len(links) if links else robots * (robots - 1) // 2
-    rounds = ROUNDS_ON_A_NETWORK + 40 * robots * settings.meanings if links else ROUNDS_TO_AGREE
-    slowness = ceil(pairs / (settings.random_pairs or pairs))
-    to_agree = rounds * slowness + 10 * max(3, settings.patience)
-    return min(MAX_ROUNDS, to_agree * (1 + settings.newcomers))
+def _turnover_verdict(outcome: Outcome, every: int) -> str:
+    fate = {
+        1: "Its first language survived.",
+        0: "Its first language did not survive.",
+        None: "It never agreed, so it had no language to keep; give it one with --start-from.",
+    }
+    return (
+        f"In {counted(outcome.rounds, 'round')}, the team replaced"
+        f" {counted((outcome.rounds - 1) // every, 'robot')} on the clock. {fate[outcome.kept]}"
+    )
 
 
 def independent_acts(schedule: Schedule) -> Iterator[range]:

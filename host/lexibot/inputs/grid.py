@@ -14,11 +14,20 @@ from lexibot.rules.parameters import inherited_settings, rule_settings
 from lexibot.settings.declarations import plain, spelled
 from lexibot.worlds import SIZED
 from lexibot.worlds.outside import SENSORS
+from lexibot.worlds.topology import ARENA
 
 MAX_CELLS = 10_000
 OWN = "parameters."  # before the name of a rule's own parameter
 
-_OWNERS = {"rule": "rule", "mix": "rule", "world": "world"}  # what each of these settings chooses
+# What each of these settings chooses
+_OWNERS = {"rule": "rule", "mix": "rule", "world": "world", "topology": "topology"}
+# The settings that only some worlds or topologies use
+_ONLY_FOR = {
+    ("oneway", "states"): ("world", (*SIZED, SENSORS)),
+    ("oneway", "priors"): ("world", ("lewis",)),
+    ("lexicon", "range"): ("topology", (ARENA,)),
+    ("lexicon", "speed"): ("topology", (ARENA,)),
+}
 
 Alternatives = dict[str, list[Any]]
 
@@ -81,7 +90,7 @@ class Grid:
                 yield _nested(dict(zip(part, values, strict=True)))
 
     def _parts(self) -> list[Alternatives]:
-        """Split the grid into a plain one for each rule, mix and world.
+        """Split the grid into a plain one for each rule, mix, world and topology.
 
         A setting that none of them uses stays, so that it is refused later.
         """
@@ -101,17 +110,17 @@ class Grid:
         return parts
 
     def _candidates(self, owner: str) -> list[str]:
-        """The grid's worlds; or its rules, with those that are mixed in."""
+        """The grid's worlds or topologies; or its rules, with those that are mixed in."""
         mixes = self.choices.get("mix", ()) if owner == "rule" else ()
         mixed = [rule for mix in mixes for rule, _ in entries(mix)]
         return [*self.choices.get(owner, [declared(self.game, owner).default]), *mixed]
 
     def _users(self, name: str) -> list[str]:
-        """The grid's rules, or worlds, that use this setting."""
+        """The grid's rules, worlds or topologies that use this setting."""
         owner = self._owner(name)
         candidates = self._candidates(owner)
-        if owner == "world":
-            return [world for world in candidates if world in (*SIZED, SENSORS)]
+        if owner != "rule":
+            return [each for each in candidates if each in _ONLY_FOR[self.game, name][1]]
         rules = {rule: find_rule(self.game, rule).load() for rule in candidates}
         own = name.removeprefix(OWN)
         having = [rule for rule in rules if own in rules[rule].PARAMETERS]
@@ -124,7 +133,7 @@ class Grid:
         """The setting that decides whether this one applies; "" if it always does."""
         if name in rule_settings(self.game) or name.startswith(OWN):
             return "rule"
-        return "world" if name == "states" else ""
+        return _ONLY_FOR.get((self.game, name), ("", ()))[0]
 
 
 def _nested(flat: Mapping[str, Any]) -> dict[str, Any]:
@@ -160,8 +169,10 @@ def _is_one_value(name: str, values: Any) -> bool:
     """Tell whether a list is a single value, and so makes no axis.
 
     ["cat", "dog"] is one value of `meanings`, where [2, 3] is two. Pairs of robots are one
-    topology.
+    topology, and numbers are one value of `priors`.
     """
+    if name == "priors":
+        return all(isinstance(item, int | float) for item in values)
     if name == "topology":
         return bool(values) and all(
             isinstance(pair, list) and not any(isinstance(end, list) for end in pair)

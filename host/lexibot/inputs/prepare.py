@@ -20,6 +20,7 @@ from lexibot.settings.games import GameSettings
 from lexibot.util import shell
 from lexibot.util.once import once
 from lexibot.util.outputs import belongs_to_database
+from lexibot.worlds.topology import ARENA, Network
 
 Source = str | Path | GameSettings  # a game's name, an experiment file, or settings
 
@@ -66,8 +67,8 @@ def complete(request: Request, present: int = 0) -> Experiment:
     settings = request.settings
     rule, mix = find_rule(settings.game, settings.rule), mixed_in(settings)
     settings = with_rule_defaults(settings, [each.load() for each in (*mix, rule)])
-    settings = _with_logged_links(settings)
-    experiment = EXPERIMENTS[settings.game].of(settings, rule, request.world, present)
+    settings, recorded = _with_logged_links(settings)
+    experiment = EXPERIMENTS[settings.game].of(settings, rule, recorded or request.world, present)
     experiment = replace(experiment, mix=mix)
     experiment.check_rules()
     if settings.start_from:
@@ -76,16 +77,25 @@ def complete(request: Request, present: int = 0) -> Experiment:
     return experiment
 
 
-def _with_logged_links(settings: GameSettings) -> GameSettings:
-    """If the topology names a run log, put that run's links in its place.
+def _with_logged_links(settings: GameSettings) -> tuple[GameSettings, Network | None]:
+    """If the topology names a run log, put that run's in its place; return any contacts too.
 
     A run can then be repeated without its file of edges.
     """
     path = getattr(settings, "topology", None)
     if not (isinstance(path, str) and belongs_to_database(Path(path))):
-        return settings
-    links = _logged_experiment(path).links
-    return replace(settings, topology=tuple(links) if links else "complete")
+        return settings, None
+    earlier = _logged_experiment(path)
+    if earlier.moments:
+        return settings, Network(path, earlier.robots, earlier.links, (), earlier.moments)
+    if getattr(earlier.settings, "topology", None) == ARENA:
+        walk = {
+            name: getattr(earlier.settings, name)
+            for name in ("topology", "range", "speed")
+            if name == "topology" or getattr(settings, name) is None
+        }
+        return replace(settings, **walk), None
+    return replace(settings, topology=tuple(earlier.links or ()) or "complete"), None
 
 
 def _earlier_tables(experiment: Experiment, path: str) -> list[int]:

@@ -8,6 +8,7 @@ from lexibot.errors import BadInput
 from lexibot.rules.mix import tidied
 from lexibot.settings.declarations import Declared, declarations, plain, spelled, unknown
 from lexibot.settings.games import GAMES, GameSettings
+from lexibot.worlds.priors import priors_text, shares
 from lexibot.worlds.topology import pairs_of
 
 MAX_NAME = 40
@@ -43,6 +44,8 @@ def checked_values(game: str, values: Mapping[str, Any]) -> dict[str, Any]:
         given["topology"] = pairs_of(graph)
     if "mix" in given:
         given["mix"] = tidied(given["mix"])
+    if "priors" in given:
+        given["priors"] = priors_text(plain(given["priors"]))
     if names := _meaning_names(plain(given.get("meanings"))):
         given |= {"meanings": len(names), "meaning_names": names}
     return {name: declared(game, name).check(value) for name, value in given.items()}
@@ -66,4 +69,7 @@ def _meaning_names(meanings: Any) -> list[str] | None:
 
 def checked(game: str, values: Mapping[str, Any]) -> GameSettings:
     """Build the game's settings from values, each checked on its own."""
-    return settings_class(game)(**checked_values(game, values))
+    given = checked_values(game, values)
+    if "priors" in given and "meanings" in declarations(settings_class(game)):
+        given.setdefault("meanings", len(shares(given["priors"])))
+    return settings_class(game)(**given)

@@ -9,7 +9,7 @@ from lexibot.settings.declarations import declarations, spelled
 from lexibot.util import shell
 from lexibot.worlds import SIZED
 from lexibot.worlds.outside import OBJECT, SENSORS, LiveWorldSpec
-from lexibot.worlds.topology import SHAPES
+from lexibot.worlds.topology import ARENA, SHAPES
 
 _ALWAYS_NAMED = ("seed", "rule", "robots", "meanings", "trials")
 
@@ -24,9 +24,7 @@ def repeat_command(experiment: Experiment, log: Path) -> str:
     }
     if _fit_a_list(values.get("meaning_names", ())):
         values["meanings"] = ",".join(values.pop("meaning_names"))
-    if experiment.links is None:
-        values.pop("topology", None)
-    elif values["topology"] not in SHAPES:  # a file may have changed, and a graph is gone
+    if values.get("topology", ARENA) not in (ARENA, *SHAPES):  # a file may change, and a graph go
         values["topology"] = log
     words = [word for name, value in values.items() for word in _option(spelled(name), value)]
     return shell.command("lexibot", "run", settings.game, *words)

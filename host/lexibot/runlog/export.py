@@ -11,6 +11,7 @@ from typing import IO
 
 from lexibot.errors import BadInput
 from lexibot.games.experiment import Experiment
+from lexibot.games.lexicon import LexiconExperiment
 from lexibot.games.rounds import FIXED_POINT_COLUMNS, OPTIONAL_COLUMNS, ROBOT_COLUMNS
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.schema import row_types
@@ -19,9 +20,16 @@ from lexibot.settings.declarations import unknown
 from lexibot.util.csvfile import csv_line
 from lexibot.util.files import noting_inputs
 from lexibot.util.outputs import CSV, EDGES, PYTHON, Output
+from lexibot.worlds.encounters import Meeting
+from lexibot.worlds.topology import ARENA
 from lexicore.fixed import NONE, ONE
 
 TABLE_COLUMNS = ("robot", "name", "row", "column", "entry", "value")
+_COLUMNS = {
+    "tables": TABLE_COLUMNS,
+    "contacts": ("time", "source", "target"),
+    "positions": ("round", "robot", "x", "y"),
+}
 _LINES_A_WRITE = 1000
 
 
@@ -67,8 +75,33 @@ def _name_cells(log: RunLog) -> list[str]:
     return [csv_line([member.name])[:-1] for member in log.robots]
 
 
+def _contacts(log: RunLog) -> Iterator[str]:
+    """Spell who could talk in each round, as recorded contacts for --topology."""
+    return (
+        f"{at},{pair}\n"
+        for at, met in enumerate(_meetings(log))
+        for pair in [f"{first},{second}" for first, second in met.links] or [","]
+    )
+
+
+def _positions(log: RunLog) -> Iterator[str]:
+    if getattr(log.experiment.settings, "topology", None) != ARENA:
+        raise BadInput(f"{log.path} is no run in the arena, so its robots have no positions")
+    return (
+        f"{at},{robot},{x:.5f},{y:.5f}\n"
+        for at, met in enumerate(_meetings(log))
+        for robot, (x, y) in enumerate(met.positions)
+    )
+
+
+def _meetings(log: RunLog) -> Iterator[Meeting]:
+    if not isinstance(log.experiment, LexiconExperiment):
+        raise BadInput(f"{log.path} is no run of lexicon, so its robots have no contacts")
+    return islice(log.experiment.encounters(), log.rounds_played)
+
+
 def _header(experiment: Experiment, what: str) -> tuple[str, ...]:
-    columns = TABLE_COLUMNS if what == "tables" else row_types(experiment)[what]._fields
+    columns = _COLUMNS.get(what) or row_types(experiment)[what]._fields
     return (*columns, *(f"{name}_name" for name in columns if name in ROBOT_COLUMNS))
 
 
@@ -80,7 +113,7 @@ def _write(out: IO[str], lines: Iterator[str], prefix: str = "") -> None:
 def _links(experiment: Experiment, path: Path) -> str:
     """Spell the links as a file of edges for --topology."""
     if experiment.links is None:
-        raise BadInput(f"in {path} every robot can talk to every other, so it lists no links")
+        raise BadInput(f"in {path} any two robots may talk, so it lists no links; try contacts")
     return "".join(f"{first} {second}\n" for first, second in experiment.links)
 
 
@@ -100,6 +133,8 @@ _TABLES: dict[str, Callable[[RunLog], Iterator[str]]] = {
     "rounds": lambda log: map(csv_line, log.rounds()),
     "tables": _tables,
     "faults": lambda log: map(csv_line, log.faults()),
+    "contacts": _contacts,
+    "positions": _positions,
 }
 _TEXTS = {"links": EDGES, "rule": PYTHON}  # the same for all the runs of a study
 
@@ -107,10 +142,10 @@ _TEXTS = {"links": EDGES, "rule": PYTHON}  # the same for all the runs of a stud
 def export(
     log: str | PathLike[str], out: str | Path | None = None, what: str = "exchanges"
 ) -> None:
-    """Write the log's exchanges, rounds, tables or faults as CSV; by default to stdout.
+    """Write the log's exchanges, rounds, tables, faults, contacts or positions as CSV.
 
-    "links" writes the topology as a file of edges, and "rule" the source of a user's rule.
-    Of a mixed team's files, "rule:NAME.py" chooses one.
+    Without `out`, it goes to stdout. "links" writes the topology as a file of edges, and "rule"
+    the source of a user's rule. Of a mixed team's files, "rule:NAME.py" chooses one.
     For a study's folder each row begins with its run's seed, and "runs" has a row for each run.
     """
     what, _, name = what.partition(":") if what.startswith("rule:") else (what, "", "")

@@ -12,6 +12,8 @@ from lexicore.wire.messages import MAX_SIZE as MAX_SIZE
 MAX_SEED = 2**30 - 1
 MAX_ROBOTS = 1000
 MAX_ROUNDS = 10_000_000
+DEFAULT_RANGE = 0.3
+DEFAULT_SPEED = 0.1
 
 Size = Annotated[int, Meta(ge=2, le=MAX_SIZE)]
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -57,6 +59,10 @@ class GameSettings(Struct, frozen=True, kw_only=True, tag_field="game"):
     parameters: Annotated[dict[str, int], about("NAME=VALUE for a rule's own PARAMETERS")] = {}
     signals: Annotated[
         Size | None, about("How many signals there are; by default one per meaning or state")
+    ] = None
+    priors: Annotated[
+        str | None,  # in Python also a list of numbers
+        about("How often each meaning, or each state of lewis, comes up, as in 0.9,0.1 or 9,1"),
     ] = None
     noise: Annotated[
         Share | Annotated[str, Meta(pattern=r"(?i)\.(csv|tsv|txt)$")],
@@ -104,8 +110,16 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
     ] = "outcome"
     topology: Annotated[
         str | tuple[tuple[int, int], ...],  # in Python also a networkx graph, or pairs of labels
-        about("Who can talk: complete, ring, grid, star or a file of edges"),
+        about("Who can talk: complete, ring, grid, star, arena, or a file of edges or contacts"),
     ] = "complete"
+    range: Annotated[
+        Annotated[float, Meta(ge=0.001, le=2)] | None,
+        about(f"How far robots talk in the arena, whose side is 1; by default {DEFAULT_RANGE}"),
+    ] = None
+    speed: Annotated[
+        Share | None,
+        about(f"How far a robot walks in the arena each round; by default {DEFAULT_SPEED}"),
+    ] = None
     random_pairs: Annotated[
         Annotated[int, Meta(ge=1, le=1_000_000)] | None,
         about("Make a round this many acts between random pairs"),
@@ -115,6 +129,10 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
         Meta(ge=0, le=10_000),
         about("How many blank robots join; one replaces a member each time the team agrees"),
     ] = 0
+    replace_every: Annotated[
+        Annotated[int, Meta(ge=1, le=1_000_000)] | None,
+        about("Rounds after which a blank robot replaces the oldest, until --max-rounds"),
+    ] = None
     committed: Annotated[
         int, Meta(ge=0, le=999), about("How many robots share one lexicon and never learn")
     ] = 0

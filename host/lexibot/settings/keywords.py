@@ -15,6 +15,7 @@ class SettingKeywords(TypedDict, total=False):
     mix: str | Mapping[Any, Any] | None
     parameters: Mapping[str, Any] | None
     signals: int | None
+    priors: str | Sequence[float] | None
     noise: float | Text | None
     medium: Literal["physical", "relayed"] | None
     learning: Literal["off", "on"] | None
@@ -27,8 +28,11 @@ class SettingKeywords(TypedDict, total=False):
     patience: int | None
     feedback: Literal["outcome", "pointing"] | None
     topology: Any | None
+    range: float | None
+    speed: float | None
     random_pairs: int | None
     newcomers: int | None
+    replace_every: int | None
     committed: int | None
     rho: float | None
     delta: float | None
@@ -51,6 +55,7 @@ class AxisKeywords(TypedDict, total=False):
     mix: Axis[str | Mapping[Any, Any]]
     parameters: Axis[Mapping[str, Any]]
     signals: Axis[int]
+    priors: Axis[str | Sequence[float]]
     noise: Axis[float | Text]
     medium: Axis[Literal["physical", "relayed"]]
     learning: Axis[Literal["off", "on"]]
@@ -63,8 +68,11 @@ class AxisKeywords(TypedDict, total=False):
     patience: Axis[int]
     feedback: Axis[Literal["outcome", "pointing"]]
     topology: Axis[Any]
+    range: Axis[float]
+    speed: Axis[float]
     random_pairs: Axis[int]
     newcomers: Axis[int]
+    replace_every: Axis[int]
     committed: Axis[int]
     rho: Axis[float]
     delta: Axis[float]

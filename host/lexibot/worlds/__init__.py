@@ -10,6 +10,7 @@ from lexibot.settings.games import Oneway
 from lexibot.worlds.gym import GymBackend
 from lexibot.worlds.maps import read_map
 from lexibot.worlds.outside import GYM, OBJECT, SENSORS, LiveWorldSpec, open_backend
+from lexibot.worlds.priors import check_count, shares
 from lexibot.worlds.table_spec import TableWorldSpec
 from lexicore.games.world import chain, lewis
 
@@ -32,9 +33,12 @@ def settle_world(settings: Oneway, given: Any = None) -> tuple[Oneway, WorldSpec
     name = settings.world
     if settings.actions and name != SENSORS:
         raise BadInput(f"the world {name} has its own actions; that setting is for --world sensors")
+    if (priors := settings.priors) and name != "lewis":
+        raise BadInput(f"the world {name} has its own starts; priors are for --world lewis")
     if name in SIZED:
-        states = settings.states or 8
-        return replace(settings, states=states), TableWorldSpec.of(SIZED[name](states))
+        states = settings.states or (len(shares(priors)) if priors else 8)
+        check_count(priors, states, "states")
+        return replace(settings, states=states), TableWorldSpec.of(SIZED[name](states), priors)
     if name == SENSORS:
         if not (settings.states and settings.actions):
             raise BadInput("with --world sensors, say how many --states and --actions there are")

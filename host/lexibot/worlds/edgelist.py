@@ -2,11 +2,15 @@
 
 import csv
 import re
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
 from itertools import product, takewhile
 from typing import NamedTuple
 from unicodedata import normalize
 
 from lexibot.errors import BadInput
+from lexibot.worlds.times import instant, maybe_thousands, time_columns
 
 # The names of an edge's ends; i and j might be robots, so they count only beside a third name.
 HEADINGS = "source target,src dst,from to,speaker listener,node1 node2,i j t,i j time,i j weight"
@@ -20,6 +24,15 @@ _TUPLE = r"(?<![^\s,;|])\([-\d\s,]+\)"  # networkx labels a grid's robots (0, 1)
 Edges = list[tuple[str, str]]
 
 
+class Recording(NamedTuple):
+    """The edges of a file with a column of times: those of each moment, in order."""
+
+    moments: list[Edges]
+
+    def edges(self) -> Edges:
+        return list(dict.fromkeys(edge for moment in self.moments for edge in moment))
+
+
 class Row(NamedTuple):
     """One line of the file, split into cells."""
 
@@ -28,11 +41,14 @@ class Row(NamedTuple):
     cells: list[str]
     delimiter: str
 
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
     def refusal(self, problem: str) -> BadInput:
         return BadInput(f"{self.place}: {self.text!r:.60} {problem}")
 
 
-def parse_edges(text: str, name: str) -> Edges:
+def parse_edges(text: str, name: str) -> Edges | Recording:
     """Return the two labels of each edge. What could be read in two ways is refused."""
     lines = enumerate(normalize("NFKC", text).split("\n"), 1)
     every = [row for number, line in lines if (row := _row(f"{name}, line {number}", line)).cells]
@@ -40,11 +56,12 @@ def parse_edges(text: str, name: str) -> Edges:
     if any(map(_named_columns, rows[1:9])):
         raise rows[0].refusal("stands above a heading; start it with #")
     headed = any(map(_named_columns, rows[:1]))
-    edges = _below_heading(rows[0], rows[1:]) if headed else _without_heading(rows)
+    read = _below_heading(rows[0], rows[1:]) if headed else _without_heading(rows)
+    edges = read.edges() if isinstance(read, Recording) else read
     robots = {label for edge in edges for label in edge}
     for position, row in enumerate(every):
         _check_comment(row, robots, in_table=headed and position > 0)
-    return edges
+    return read
 
 
 def _row(place: str, text: str, delimiters: str = "\t;,|") -> Row:
@@ -71,16 +88,35 @@ def _named_columns(row: Row) -> list[int]:
     return [names.index(end) for end in next(known, [])[:2]]
 
 
-def _below_heading(heading: Row, rows: list[Row]) -> Edges:
-    edges, columns, width = [], _named_columns(heading), len(heading.cells)
+def _below_heading(heading: Row, rows: list[Row]) -> Edges | Recording:
+    ends, when = _named_columns(heading), time_columns(heading.cells)
+    if not when:
+        return [_edge(row, ends) for row in _fitted(heading, rows)]
+    by_text: dict[str, list[Row]] = defaultdict(list)
+    for row in _fitted(heading, rows):
+        by_text[" ".join(map(row.cell, when))].append(row)
+    if doubtful := maybe_thousands(by_text):
+        raise by_text[doubtful][0].refusal("may group a time's thousands; write plain numbers")
+    moments: dict[Decimal, Edges] = defaultdict(list)
+    for text, together in by_text.items():
+        if (time := instant(text)) is None:
+            raise together[0].refusal(
+                "has no time that can be put in order; write 12.5, 10:30:05 or 2024-03-01 10:30:05"
+            )
+        # A time with no robots is a moment at which none met.
+        moments[time] += [_edge(row, ends) for row in together if any(map(row.cell, ends))]
+    return Recording([moments[time] for time in sorted(moments)])
+
+
+def _fitted(heading: Row, rows: list[Row]) -> Iterator[Row]:
+    width = len(heading.cells)
     for row in rows:
         if row.delimiter != heading.delimiter != " ":  # a semicolon within a note, say
             row = _row(row.place, row.text, heading.delimiter + row.delimiter)
         # Between spaces, an empty cell would shift the next one into its place.
         if len(row.cells) > width or (len(row.cells) < width and row.delimiter == " "):
             raise row.refusal("does not fit the heading; fill every column, and quote labels")
-        edges.append(_edge(row, columns))
-    return edges
+        yield row
 
 
 def _without_heading(rows: list[Row]) -> Edges:
@@ -99,7 +135,7 @@ def _without_heading(rows: list[Row]) -> Edges:
 
 
 def _edge(row: Row, columns: list[int]) -> tuple[str, str]:
-    one, other = (row.cells[at] if at < len(row.cells) else "" for at in columns)
+    one, other = map(row.cell, columns)
     if MISSING.fullmatch(one) or MISSING.fullmatch(other):
         raise row.refusal("lacks a robot; fill it in, or delete the line")
     return one, other

@@ -26,7 +26,7 @@ _UNREAD = {
 
 
 def read_graph(path: str) -> Any:
-    """Return the file's pairs of labels, or its networkx graph."""
+    """Return the file's pairs of labels, its `Recording`, or its networkx graph."""
     text = read_text(path, "the network", MAX_BYTES)
     for format, keyword in (_UNREAD | _FOR_NETWORKX).items():
         if not re.search(rf"^[ \t]*{keyword}", text, re.MULTILINE | re.IGNORECASE):

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 from lexibot.errors import BadInput
 from lexibot.settings.games import MAX_ROBOTS
 from lexibot.util.once import once
-from lexibot.worlds.edgelist import MISSING
+from lexibot.worlds.edgelist import MISSING, Recording
 from lexibot.worlds.graphfile import read_graph
 
 Edge = tuple[int, int]
+
+ARENA = "arena"
 
 
 def _ring(robots: int) -> list[Edge]:
@@ -42,35 +44,50 @@ class Network(NamedTuple):
     robots: int
     links: list[Edge] | None  # None if all can
     labels: Sequence[str] = ()  # the robots' names in a file
+    moments: Sequence[list[Edge]] = ()  # of a recording: the links that are in touch at each
 
 
 @once
 def connect(topology: str | tuple[Edge, ...], robots: int | None, default: int) -> Network:
-    """Build a shape, or read a graph. A graph sets the team's size, which `robots` must match."""
+    """Build a shape, or read a graph, whose size `robots` must match."""
     size = robots or default
     if not isinstance(topology, str):
         links = list(pairs_of(topology))
         name = f"graph-{hashlib.sha256(repr(links).encode()).hexdigest()[:8]}"  # short, for CSV
         network = Network(name, 1 + max(second for _, second in links), links)
-    elif topology == "complete":
+    elif topology in ("complete", ARENA):
         return Network(topology, size, None)
     elif topology in SHAPES:
         network = Network(topology, size, _tidy(SHAPES[topology](size)))
     elif Path(topology).is_file():
-        labels, links = _numbered(read_graph(topology), topology)
-        network = Network(topology, len(labels), links, labels)
+        network = _read(topology)
     else:
         raise BadInput(
-            f"the topology must be complete, {', '.join(SHAPES)} or a file of edges,"
+            f"the topology must be complete, {', '.join(SHAPES)}, {ARENA} or a file of edges,"
             f" and there is no file {topology!r}"
         )
-    if robots and robots != network.robots:
-        raise BadInput(
-            f"{topology if isinstance(topology, str) else 'the graph'} has {network.robots} robots"
-            f" and the team has {robots}; set robots to {network.robots}, or leave it out"
-        )
+    check_size(topology if isinstance(topology, str) else "the graph", network, robots)
     complete = len(network.links or ()) == math.comb(network.robots, 2)
     return network._replace(links=None) if complete else network
+
+
+def check_size(name: str, network: Network, robots: int | None) -> None:
+    """Refuse a team of another size than the network's."""
+    if robots and robots != network.robots:
+        raise BadInput(
+            f"{name} has {network.robots} robots and the team has {robots};"
+            f" set robots to {network.robots}, or leave it out"
+        )
+
+
+@once
+def _read(path: str) -> Network:
+    graph = read_graph(path)
+    labels, links = _numbered(graph, path)
+    places = {label: place for place, label in enumerate(labels)}
+    moments = graph.moments if isinstance(graph, Recording) else []
+    numbered = [_tidy((places[one], places[other]) for one, other in met) for met in moments]
+    return Network(path, len(labels), links, labels, numbered)
 
 
 def pairs_of(graph: Any) -> tuple[Edge, ...]:

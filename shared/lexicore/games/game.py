@@ -67,7 +67,7 @@ class Game:
 
     def enrol(self, agent: "Agent", place: int) -> None:
         """Start a blank robot at this place."""
-        self.streams[place] = _FIRST_ROBOT_STREAM + self.joined
+        self.streams[place] = (_FIRST_ROBOT_STREAM + self.joined) & 0xFFFF  # a seed has no more
         self.joined += 1
         agent.start(self.seed, self.streams[place])
 

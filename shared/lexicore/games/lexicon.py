@@ -3,14 +3,16 @@
 from array import array
 
 from lexicore import TYPE_CHECKING
-from lexicore.act import act
 from lexicore.fixed import NONE
 from lexicore.games.efficiency import Examiner
-from lexicore.games.game import SCHEDULE_STREAM, Game, Score
+from lexicore.games.game import Game, Score
+from lexicore.games.priors import Turns
 from lexicore.games.tally import Tally
+from lexicore.games.turnover import Turnover
 
 if TYPE_CHECKING:
     from lexicore.channel import Channel
+    from lexicore.games.priors import Priors
     from lexicore.games.schedule import Schedule
     from lexicore.player import Player
 
@@ -25,7 +27,7 @@ class LexiconScore(Score):
         super().__init__()
         self.agreed_at = NONE
         self.kept = NONE
-        self.recent_successes = 0  # in the last `patience` rounds
+        self.recent_successes = 0  # in the streak that ended the run, or else its closing rounds
         self.recent_exchanges = 0
         self.right_among_all = 0  # whether they are linked or not
         self.chances_among_all = 0
@@ -33,12 +35,28 @@ class LexiconScore(Score):
         self.distinct_words = 0  # such entries that differ in meaning or signal
 
 
+class Stretch:
+    """The exchanges of some rounds, and how many of them failed."""
+
+    def __init__(self) -> None:
+        self.exchanges = 0
+        self.failures = 0
+
+    def clear(self) -> None:
+        self.exchanges = 0
+        self.failures = 0
+
+    def add(self, exchanges: int, failures: int) -> None:
+        self.exchanges += exchanges
+        self.failures += failures
+
+
 class LexiconGame(Game):
     """A team plays rounds of acts until it has agreed, or reaches the cap."""
 
     score: LexiconScore
 
-    VARYING = Game.VARYING + ("team", "committed_signals", "first_language")
+    VARYING = Game.VARYING + ("team", "committed_signals")
     UNSAVED = ("team", "examiner", "earlier_tables", "score")
 
     def __init__(
@@ -49,18 +67,21 @@ class LexiconGame(Game):
         self.schedule = schedule
         self.patience = 3  # rounds in a row without a misunderstanding that end the run
         self.committed = 0  # the first so many robots share a random lexicon, and never learn
-        self.newcomers = 0  # each replaces a robot, from the last, once the team has agreed
-        self.streak = 0
+        self.topics: Turns | Priors = Turns()
+        self.turnover = Turnover(len(team), team[0].meanings)
+        self.streak = 0  # rounds in a row that ended at 100% efficiency; those with no act aside
+        self.streak_began = 0  # exchanges at the end of its first round
         self.last_failure = 0  # the last exchange that failed though its signal arrived unchanged
         self.round_failures = 0
-        self.streak_failures = 0
-        self.closing_failures = 0  # in the last `patience` rounds before the cap
+        self.in_streak = Stretch()
+        self.closing = Stretch()  # of the `closing_rounds` before the cap
+        self.solved_at = NONE
+        self.agreed_at = NONE
+        self.last_agreed = NONE  # the last round at whose end the streak was long enough
         self.score = LexiconScore()
         self.tally = Tally()
-        self.agreed_at = 0  # exchanges at the end of the streak's first round
         self.examiner = Examiner(len(team), team[0].meanings, team[0].signals)
         self.committed_signals = array("h", range(team[0].signals))
-        self.first_language = array("h", bytes(2 * len(team) * team[0].meanings))
 
     def agents(self) -> "list[Player]":
         return self.team
@@ -71,15 +92,17 @@ class LexiconGame(Game):
         self.streak = 0
         self.last_failure = 0
         self.round_failures = 0
-        self.streak_failures = 0
-        self.closing_failures = 0
-        self.agreed_at = 0
-        self.schedule.generator.seed(seed, SCHEDULE_STREAM)
+        self.closing.clear()
+        self.last_agreed = NONE
+        self.schedule.start(seed)
+        self.turnover.start()
         for place in range(len(self.team)):
             player = self.team[place]
             self.enrol_founder(player, place, place * len(player.table.cells))
         if self.committed:
             self.commit()
+        if self.turnover.every and len(self.earlier_tables) and self.examined() == self.chances():
+            self.turnover.note_language(self.team)
 
     def commit(self) -> None:
         """Give the committed robots one random lexicon, unlike that of any earlier run."""
@@ -101,13 +124,22 @@ class LexiconGame(Game):
         for k in range(schedule.acts):
             self.channel.tune(schedule.noise_seed, k)
             speaker = self.team[schedule.speakers[k]]
-            act(speaker, self.team[schedule.listeners[k]], self.channel, self)
+            listener = self.team[schedule.listeners[k]]
+            self.topics.act(speaker, listener, self.channel, self, schedule.generator)
         self.close_round()
 
     def open_round(self) -> None:
-        if self.streak == self.patience:
-            self.admit_newcomer()
+        arrivals = self.turnover.on_the_clock(self.rounds)
+        if self.streak == self.patience and self.turnover.awaited:
+            self.turnover.awaited -= 1
+            self.streak = 0
+            arrivals += 1
+        robots = len(self.team)
+        for _ in range(arrivals):  # each takes the place of the oldest
+            place = robots - 1 - (self.joined - robots) % (robots - self.committed)
+            self.enrol(self.team[place], place)
         self.round_failures = 0
+        self.schedule.advance(self.rounds)
         self.schedule.draw()
 
     def exchange(self, meaning: int, signal: int, heard: int, guess: int) -> None:
@@ -119,46 +151,55 @@ class LexiconGame(Game):
 
     def close_round(self) -> None:
         self.rounds += 1
-        self.streak = self.streak + 1 if self.agreed() else 0
-        if self.streak == 1:
-            self.agreed_at = self.exchanges
-            self.streak_failures = 0
-        self.streak_failures += self.round_failures
-        if self.rounds > self.max_rounds - self.patience:
-            self.closing_failures += self.round_failures
+        played = self.schedule.acts * self.examiner.meanings
+        if self.rounds > self.max_rounds - self.closing_rounds():
+            self.closing.add(played, self.round_failures)
+        if not self.agreed():
+            self.streak = 0
+        elif played:
+            self.extend_streak(played)
 
-    def admit_newcomer(self) -> None:
-        robots = len(self.team)
-        admitted = self.joined - robots
-        if admitted == 0:
-            for place in range(robots):
-                player = self.team[place]
-                for meaning in range(player.meanings):
-                    at = place * player.meanings + meaning
-                    self.first_language[at] = player.signal_for(meaning)
-        place = robots - 1 - admitted % (robots - self.committed)
-        self.enrol(self.team[place], place)
-        self.streak = 0
+    def extend_streak(self, played: int) -> None:
+        if self.streak == 0:
+            self.streak_began = self.exchanges
+            self.in_streak.clear()
+        self.streak += 1
+        self.in_streak.add(played, self.round_failures)
+        if self.streak < self.patience:
+            return
+        if self.last_agreed == NONE or not self.turnover.every:  # on a clock, the first time counts
+            self.solved_at = self.last_failure
+            self.agreed_at = self.streak_began
+        self.last_agreed = self.rounds
+        self.turnover.note_language(self.team)
+
+    def closing_rounds(self) -> int:
+        """How many of its last rounds show how a run ended: on a clock, a whole generation."""
+        return self.turnover.every * (len(self.team) - self.committed) or self.patience
+
+    def stops_early(self) -> bool:
+        turnover = self.turnover
+        return self.streak == self.patience and not turnover.awaited and not turnover.every
 
     def solved(self) -> bool:
-        return self.streak == self.patience and self.joined == len(self.team) + self.newcomers
+        if self.turnover.every:
+            return self.last_agreed > max(0, self.rounds - self.closing_rounds())
+        return self.stops_early()
 
     def over(self) -> bool:
-        return self.solved() or self.rounds == self.max_rounds
+        return self.stops_early() or self.rounds == self.max_rounds
 
     def take_score(self) -> None:
         """Fill in `score`, for the run so far."""
         score = self.score
         solved = self.solved()
         right = self.right()
-        self.score_basics(self.last_failure if solved else NONE, right, self.chances())
+        self.score_basics(self.solved_at if solved else NONE, right, self.chances())
         score.agreed_at = self.agreed_at if solved else NONE
-        score.kept = int(self.kept()) if solved and self.newcomers else NONE
-        recent = min(self.patience, self.rounds) * self.schedule.acts * self.examiner.meanings
-        score.recent_exchanges = recent
-        score.recent_successes = recent - (
-            self.streak_failures if solved else self.closing_failures
-        )
+        score.kept = self.turnover.kept(self.team, self.committed, solved)
+        recent = self.in_streak if self.stops_early() else self.closing
+        score.recent_exchanges = max(1, recent.exchanges)
+        score.recent_successes = recent.exchanges - recent.failures if recent.exchanges else NONE
         self.tally.close(self.team, self.schedule, self.examiner, score)
         score.chances_among_all = self.examiner.triples()
         score.right_among_all = right
@@ -188,18 +229,8 @@ class LexiconGame(Game):
         for place in range(len(self.team)):
             self.team[place].generator.copy_to(target, 4 * place)
 
-    def kept(self) -> bool:
-        """Whether the team would still understand all it said before the first newcomer."""
-        for place in range(len(self.team)):
-            player = self.team[place]
-            for meaning in range(player.meanings):
-                signal = self.first_language[place * player.meanings + meaning]
-                if player.meaning_of(signal) != meaning:
-                    return False
-        return True
-
     def chances(self) -> int:
-        """Count the (speaker, listener, meaning) triples among robots that can talk."""
+        """Count the (speaker, listener, meaning) triples among robots that can ever talk."""
         return 2 * len(self.schedule.firsts) * self.team[0].meanings
 
     def right(self) -> int:

@@ -3,6 +3,7 @@
 from array import array
 
 from lexicore import TYPE_CHECKING
+from lexicore.games.game import SCHEDULE_STREAM
 from lexicore.generator import Generator
 
 if TYPE_CHECKING:
@@ -27,7 +28,8 @@ class Schedule:
     A round plays every link once, wave by wave; or, with `random_pairs`, that many drawn links.
     """
 
-    VARYING = ("firsts", "seconds", "wave_starts", "wave_order", "seats", "speakers", "listeners")
+    VARYING: "tuple[str, ...]" = ("firsts", "seconds", "wave_starts", "wave_order", "seats")
+    VARYING += ("speakers", "listeners")
     UNSAVED = VARYING  # constant, or drawn afresh each round
 
     def __init__(self, robots: int, waves: "Iterable[Wave]", random_pairs: int) -> None:
@@ -44,30 +46,45 @@ class Schedule:
         self.seats = array("h", range(robots))
         self.complete = int(2 * len(self.firsts) == robots * (robots - 1))
         self.random_pairs = random_pairs
-        self.acts = random_pairs or len(self.firsts)
+        self.acts = random_pairs or len(self.firsts)  # in the present round
         self.speakers = array("h", bytes(2 * self.acts))
         self.listeners = array("h", bytes(2 * self.acts))
         self.noise_seed = 0
 
+    def start(self, seed: int) -> None:
+        self.generator.seed(seed, SCHEDULE_STREAM)
+
+    def advance(self, rounds: int) -> None:
+        """Bring the links to where they are once so many rounds have been played."""
+
+    def in_touch(self, first: int, second: int) -> bool:
+        """Whether two linked robots can talk in the present round."""
+        return True
+
     def draw(self) -> None:
         self.noise_seed = self.generator.wide_below(0x3FFFFFFF)
+        self.acts = 0
         if self.random_pairs:
-            for act in range(self.acts):
-                self.cast(act, self.generator.wide_below(len(self.firsts)))
+            self.draw_pairs()
             return
         if self.complete:  # elsewhere a change of seats would change a robot's neighbours
             self.generator.permute(self.seats)
         self.generator.permute(self.wave_order)
-        act = 0
         for i in range(len(self.wave_order)):
             wave = self.wave_order[i]
             for link in range(self.wave_starts[wave], self.wave_starts[wave + 1]):
-                self.cast(act, link)
-                act += 1
+                self.cast(link)
 
-    def cast(self, act: int, link: int) -> None:
+    def draw_pairs(self) -> None:
+        for _ in range(self.random_pairs):
+            self.cast(self.generator.wide_below(len(self.firsts)))
+
+    def cast(self, link: int) -> None:
+        """Add an act on this link, if it is in touch."""
         first = self.seats[self.firsts[link]]
         second = self.seats[self.seconds[link]]
-        speaker = first + (second - first) * self.generator.below(2)
-        self.speakers[act] = speaker
-        self.listeners[act] = first + second - speaker
+        if self.in_touch(first, second):
+            speaker = first + (second - first) * self.generator.below(2)
+            self.speakers[self.acts] = speaker
+            self.listeners[self.acts] = first + second - speaker
+            self.acts += 1

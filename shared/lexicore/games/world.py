@@ -5,6 +5,7 @@ from array import array
 from lexicore import TYPE_CHECKING
 from lexicore.endings import GOAL, LOST
 from lexicore.fixed import NONE, ONE
+from lexicore.games.priors import Priors
 from lexicore.generator import Generator
 
 if TYPE_CHECKING:
@@ -80,6 +81,18 @@ class TableWorld:
         if following < 0:
             return following == GOAL
         return 0 < self.distances[following] < self.distances[state]
+
+
+class UnevenWorld(TableWorld):
+    """A table world in which some starts are likelier than others."""
+
+    def __init__(self, even: TableWorld, priors: Priors) -> None:
+        super().__init__(even.actions, list(even.moves), list(even.rewards), list(even.starts))
+        self.priors = priors
+
+    def begin(self) -> int:
+        self.state = self.starts[self.priors.draw(self.generator)]
+        return self.state
 
 
 def _distances(actions: int, moves: "list[int]") -> "list[int]":

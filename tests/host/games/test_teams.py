@@ -17,6 +17,8 @@ CONDITIONS = {
     "newcomers": {"newcomers": 2, "robots": 3},
     "committed": {"committed": 2},
     "start from": {"start_from": "earlier.sqlite"},
+    "turnover": {"replace_every": 2, "newcomers": 1, "start_from": "earlier.sqlite"},
+    "arena": {"topology": "arena", "priors": "1,2,3,4", "random_pairs": 3, "feedback": "pointing"},
     "all at once": {
         **{"start_from": "earlier.sqlite", "committed": 1, "newcomers": 1, "noise": 0.02},
         **{"topology": "grid", "random_pairs": 9, "feedback": "pointing"},

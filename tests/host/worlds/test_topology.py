@@ -70,7 +70,7 @@ def test_waves_hold_every_link_once_and_no_robot_twice(robots, seed):
         ([(0, 1), (1, None)], "missing value"),
         ([(0, 1), (1, float("nan"))], "missing value"),
         (7, "list of pairs"),
-        ("rign", "ring, grid, star or a file"),
+        ("rign", "ring, grid, star, arena or a file"),
     ],
 )
 def test_graphs_that_are_refused(graph, words):

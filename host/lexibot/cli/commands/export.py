@@ -10,7 +10,7 @@ import lexibot
 @click.option(
     "--what",
     default="exchanges",
-    help="exchanges (the default), rounds, tables, faults or a study's runs;"
+    help="exchanges (the default), rounds, tables, faults, contacts, positions or a study's runs;"
     " or, not as CSV, links or rule.",
 )
 @click.option("--out", type=Path, help="The file to write; by default, standard output.")

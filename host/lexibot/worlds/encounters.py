@@ -1,0 +1,61 @@
+"""The settings of the arena, and what happens round by round where links come and go."""
+
+import math
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from lexibot.errors import BadInput
+from lexibot.settings.games import DEFAULT_RANGE, DEFAULT_SPEED, Lexicon
+from lexibot.worlds.topology import ARENA, Edge
+from lexicore.games.encounters import SIDE, Arena
+from lexicore.games.schedule import Schedule
+
+DIAGONAL = math.sqrt(2)
+
+
+class Meeting(NamedTuple):
+    """Where the robots are in one round, and which of them can talk."""
+
+    positions: list[tuple[float, float]]  # in the unit square; empty outside the arena
+    links: list[Edge]
+
+
+def settle_arena(settings: Lexicon) -> Lexicon:
+    """Fill in the arena's range and speed, and refuse them elsewhere."""
+    if settings.topology == ARENA:
+        speed = DEFAULT_SPEED if settings.speed is None else settings.speed
+        return replace(settings, range=settings.range or DEFAULT_RANGE, speed=speed)
+    for name in ("range", "speed"):
+        if getattr(settings, name) is not None:
+            raise BadInput(f"{name} is for robots that walk about; add --topology {ARENA}")
+    return settings
+
+
+def build_arena(settings: Lexicon) -> Arena:
+    """Build the core's arena from settled settings."""
+    reach, step = (round(SIDE * (length or 0)) for length in (settings.range, settings.speed))
+    reach = min(reach, math.ceil(SIDE * DIAGONAL))
+    return Arena(settings.robots or 0, reach, step, settings.random_pairs or 0)
+
+
+def share_in_range(reach: float) -> float:
+    """The chance that two robots in the arena can talk; exact up to a range of 1."""
+    return 1 if reach > 1 else reach**2 * (math.pi - 8 * reach / 3 + reach**2 / 2)
+
+
+def meetings(schedule: Schedule, seed: int) -> Iterator[Meeting]:
+    """Yield every round of a seed, without end. Nothing that the robots say changes them."""
+    links = sorted(map(_ordered, schedule.firsts, schedule.seconds))
+    schedule.start(seed)
+    for rounds in count():
+        schedule.advance(rounds)
+        spots = zip(schedule.xs, schedule.ys, strict=True) if isinstance(schedule, Arena) else ()
+        positions = [(x / SIDE, y / SIDE) for x, y in spots]
+        yield Meeting(positions, [link for link in links if schedule.in_touch(*link)])
+
+
+def _ordered(first: int, second: int) -> Edge:
+    return min(first, second), max(first, second)
