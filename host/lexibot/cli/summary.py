@@ -9,11 +9,12 @@ from lexibot.cli.options import print_json
 from lexibot.coordinator.run import Run
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import FaultKind
-from lexibot.runlog.tallies import count_faults
+from lexibot.runlog.tallies import count_faults, read_standing
 from lexibot.util import shell
 from lexibot.util.text import aligned, counted, printable, some
 
 MOST_CELLS = 40  # of a sweep
+MOST_NAMES = 400  # of robots, in the sentences on who disagrees
 
 
 def show_run(run: Run, as_json: bool) -> None:
@@ -81,12 +82,13 @@ def _caution(lines: Iterable[str], as_json: bool) -> None:
 
 
 def _language_and_verdict(log: RunLog, run: Run) -> Iterator[str]:
-    experiment, robots = log.experiment, [member.name for member in log.robots]
-    names = experiment.meaning_names()
-    entries = experiment.entries(experiment.language(log.final_cells()), robots)
-    width = max(map(len, names))
+    experiment = log.experiment
+    entries, _, disagreements = experiment.account(read_standing(log), MOST_NAMES)
     yield "The robots' language:"
-    yield from (f"  {name:{width}}  {entry}" for name, entry in zip(names, entries, strict=True))
+    yield from (f"  {line}" for line in aligned(entries))
+    if disagreements:
+        yield "Who disagrees with whom:"
+        yield from (f"  {sentence}" for sentence in disagreements)
     yield experiment.verdict(run)
     yield " · ".join(f"{label}: {value}" for label, value in experiment.measured(run).items())
     yield from aligned(experiment.measured_by_rule(run))

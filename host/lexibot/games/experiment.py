@@ -2,15 +2,15 @@
 
 import warnings
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Self
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Self
 
 import msgspec
 from msgspec.structs import replace
 
 from lexibot.errors import BadInput, Notice
 from lexibot.games.rounds import Exchange, Round, Team, logged
-from lexibot.measures.language import Choices, row_choices
+from lexibot.measures.language import Account, Choices, row_choices
 from lexibot.measures.measure import EFFICIENCY, EXCHANGES, ROUNDS, SOLVED_AT, Measure, rule_table
 from lexibot.measures.outcome import Outcome
 from lexibot.rules.mix import Part, parts_of
@@ -29,6 +29,15 @@ from lexicore.games.confusions import ConfusingChannel
 from lexicore.games.roles import Playable
 
 
+class Standing(NamedTuple):
+    """Where a run has come to."""
+
+    tables: "Sequence[array[int]]"
+    robots: Sequence[str]
+    sent: Iterable[tuple[int, int]]  # each meaning and signal that went together in an exchange
+    solved: bool
+
+
 class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     """Settings with every default filled in and every file read, so a log or a worker can hold it.
 
@@ -42,6 +51,7 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     world: TableWorldSpec | LiveWorldSpec | None = None
     earlier_tables: list[int] = []
     confusions: list[int] = []  # from a file given as `noise`: see `ConfusingChannel`
+    labels: list[str] = []  # what the user's file calls the robots
     mix: list[RuleSpec] = []  # the rule of each entry of the setting `mix`
     moments: list[list[Edge]] = []  # of recorded contacts: the links that are in touch at each
 
@@ -84,8 +94,8 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     def narrate(self, exchange: Exchange, robots: Sequence[str]) -> str:
         raise NotImplementedError
 
-    def entries(self, choices: Choices, robots: Sequence[str]) -> list[str]:
-        """The language in words, with an entry for each meaning."""
+    def account(self, standing: Standing, names: int) -> Account:
+        """Put the language in words, with about so many of the robots' `names` at most."""
         raise NotImplementedError
 
     # What a game may change
@@ -191,6 +201,19 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     def load_rules(self) -> dict[RuleSpec, type[Agent]]:
         """Return the class of each rule that is played; refuse unknown code or another version."""
         return {part.rule: part.rule.load(part.path) for part in self.parts}
+
+    def called(self, names: Sequence[str]) -> list[str]:
+        """What to call the robots of these names: by the labels in the user's file, if any."""
+        labels = [f"robot-{label}" if label.isdigit() else label for label in self.labels]
+        return [
+            label if name in (unnamed, label) else f"{label} ({name})"
+            for label, name, unnamed in zip(labels or names, names, self.robot_names, strict=True)
+        ]
+
+    def unlabelled(self) -> Self:
+        """The experiment without what is only there to be shown."""
+        world = replace(self.world, plan=None) if self.world and self.world.plan else self.world
+        return replace(self, labels=[], world=world)
 
     def best_entries(self, tables: "Sequence[array[int]]") -> Choices:
         """For each robot, the best column of each row; the first of several, if ties count."""

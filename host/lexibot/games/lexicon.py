@@ -11,19 +11,20 @@ from lexibot.errors import BadInput
 from lexibot.games.cap import settle_cap
 from lexibot.games.experiment import (
     Experiment,
+    Standing,
     as_heard,
     settle_signals,
     warn_unsolvable,
-    worded_choice,
 )
 from lexibot.games.rounds import Recorder, Round, Team, closed_round, logged
-from lexibot.measures.language import Choices, Word, dictionary
+from lexibot.measures.disagreement import disagreements
+from lexibot.measures.language import Account, column_choices, dictionary
 from lexibot.measures.measure import EFFICIENCY, EXCHANGES, ROUNDS, SOLVED_AT, Measure
 from lexibot.measures.outcome import Outcome
 from lexibot.rules.mix import placed
 from lexibot.rules.spec import RuleSpec
 from lexibot.settings.games import MAX_ROBOTS, MAX_SIZE, Lexicon
-from lexibot.util.text import counted, share, some
+from lexibot.util.text import counted, share
 from lexibot.worlds import topology
 from lexibot.worlds.encounters import Meeting, build_arena, meetings, settle_arena
 from lexibot.worlds.priors import build_priors, check_count
@@ -115,6 +116,7 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
             rule,
             network.links,
             confusions=confusions,
+            labels=list(network.labels),
             moments=list(network.moments),
         )
 
@@ -267,13 +269,16 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
             f" {'right' if self.succeeded(exchange) else 'wrong'}"
         )
 
-    def entries(self, choices: Choices, robots: Sequence[str]) -> list[str]:
-        return [
-            f"{worded_choice('signal', word.commonest):9}"
-            f"  {word.speakers:,} of {len(robots):,} robots"
-            + (f" ({others})" if (others := dissent(word, robots)) else "")
-            for word in dictionary(choices)
-        ]
+    def account(self, standing: Standing, names: int) -> Account:
+        meanings, says = self.meaning_names(), self.language(standing.tables)
+        signals = self.shapes[0][1]
+        understands = [column_choices(cells, signals) for cells in standing.tables]
+        words = dictionary(says)
+        return Account(
+            [[name, w.worded, w.support] for name, w in zip(meanings, words, strict=True)],
+            [word.commonest for word in words],
+            disagreements(says, understands, meanings, standing.robots, names),
+        )
 
     def verdict(self, outcome: Outcome) -> str:
         settings, extras = self.settings, outcome.extras
@@ -312,16 +317,6 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
             f"The robots had only {self.settings.signals} words to invent from, so a large team"
             " agrees sooner than it would with unlimited words."
         ]
-
-
-def dissent(word: Word, robots: Sequence[str]) -> str:
-    """Who says something else for this meaning."""
-    others = [
-        f"{robot}: {worded_choice('signal', signal)}"
-        for robot, signal in zip(robots, word.signals, strict=True)
-        if signal != word.commonest
-    ]
-    return some(others, most=2)
 
 
 def _turnover_verdict(outcome: Outcome, every: int) -> str:

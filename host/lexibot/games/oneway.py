@@ -9,19 +9,21 @@ from msgspec.structs import replace
 from lexibot.errors import BadInput, Mismatch
 from lexibot.games.experiment import (
     Experiment,
+    Standing,
     as_heard,
     settle_signals,
     warn_unsolvable,
-    worded_choice,
 )
+from lexibot.games.guidance import Guidance
 from lexibot.games.rounds import Recorder, Round, Team, closed_round
-from lexibot.measures.language import Choices
+from lexibot.measures.language import Account, Choices
 from lexibot.measures.measure import Measure
 from lexibot.measures.outcome import Outcome
 from lexibot.rules.spec import RuleSpec
 from lexibot.settings.games import Oneway
 from lexibot.util.text import counted
 from lexibot.worlds import SIZED, LiveWorldSpec, TableWorldSpec, settle_world
+from lexibot.worlds.floor_plan import action_names
 from lexibot.worlds.live import Observation, Playback
 from lexicore.endings import ABANDONED, CAPPED, GOAL, LOST
 from lexicore.fixed import NONE, ONE
@@ -128,17 +130,18 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
         return [signals, [NONE if signal == NONE else actions[signal] for signal in signals]]
 
     def narrate(self, exchange: OnewayExchange, robots: Sequence[str]) -> str:
-        done = "waits" if exchange.action == NONE else f"takes action {exchange.action}"
+        assert self.world
+        move = action_names(self.world.actions, self.world.plan)[exchange.action]
+        verb = "goes" if self.world.plan else "takes"
+        done = "waits" if exchange.action == NONE else f"{verb} {move}"
         return (
             f"{robots[0]} sends {as_heard(exchange.signal, exchange.heard)} in state"
             f" {exchange.state}; {robots[1]} {done}: reward {exchange.reward / ONE:.3g}"
         )
 
-    def entries(self, choices: Choices, robots: Sequence[str]) -> list[str]:
-        return [
-            f"{worded_choice('signal', signal):9}  {worded_choice('action', action)}"
-            for signal, action in zip(*choices, strict=True)
-        ]
+    def account(self, standing: Standing, names: int) -> Account:
+        assert self.world
+        return Guidance(self.world, standing.sent).account(standing.tables, standing.solved)
 
     def verdict(self, outcome: Outcome) -> str:
         return (

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from lexibot.util.text import listed
 from lexicore.fixed import NONE
 from lexicore.games.efficiency import Examiner
 
@@ -29,6 +30,24 @@ class Word(NamedTuple):
         if self.commonest == NONE:
             return "split" if self.split else "undecided"
         return f"signal {self.commonest}"
+
+    @property
+    def support(self) -> str:
+        """How many robots send it, in words."""
+        share = f"{self.speakers:,} of {len(self.signals):,} robots"
+        if not self.split:
+            return share if self.speakers else ""
+        votes = Counter(self.signals)
+        sides = sorted(s for s in votes if s != NONE and votes[s] == self.speakers)
+        return f"{share} for each of signals {listed(sides)}"
+
+
+class Account(NamedTuple):
+    """A language in words, the same for the terminal and for a page."""
+
+    entries: list[list[str]]  # for each meaning: its name, its signal, and more about them
+    signals: list[int]  # of each entry; NONE if there is not just one
+    disagreements: list[str]  # sentences
 
 
 def row_choices(cells: "array[int]", columns: int, *, may_tie: bool = False) -> list[int]:

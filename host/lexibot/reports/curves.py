@@ -60,25 +60,24 @@ def read_timeline(log: RunLog) -> Timeline:
 
 
 def read_curves(log: RunLog, timeline: Timeline, exchange_succeeded: str) -> Curves:
-    """Read the curves of a run with at least one round. See `GamePage` for the last argument."""
+    """Read the curves of a run with at least one exchange. See `GamePage` for the last argument."""
 
-    def curves(table: str, sums: str, edges: list[int]) -> list[Curve]:
-        ends = np.array(edges[1:]) * (timeline.rounds / edges[-1])
+    def curves(table: str, sums: str, edges: list[int], ends: Numbers) -> list[Curve]:
         return [Curve(ends, sum_) for sum_ in np.array(over_stretches(log, table, sums, edges)).T]
 
+    rounds = timeline.edges(timeline.rounds)
     efficiency, length, exchanges = curves(
-        "rounds",
-        "avg(efficiency), avg(exchanges), sum(exchanges)",
-        timeline.edges(timeline.rounds),
+        "rounds", "avg(efficiency), avg(exchanges), sum(exchanges)", rounds, [*rounds[1:]]
     )
+    totals = [0, *map(int, np.cumsum(exchanges.values))]
     latencies = "avg(latency), max(latency)"
     if exchange_succeeded:
-        # Such rounds are equally long, and are split, since a large team may agree within one.
-        cuts = timeline.edges(count_rows(log, "exchanges"), shortest=FEWEST_EXCHANGES)
-        success, mean, worst = curves("exchanges", f"avg({exchange_succeeded}), {latencies}", cuts)
+        # Such rounds are split, since a large team may agree within one.
+        cuts = timeline.edges(totals[-1], shortest=FEWEST_EXCHANGES)
+        sums, ends = f"avg({exchange_succeeded}), {latencies}", np.interp(cuts[1:], totals, rounds)
+        success, mean, worst = curves("exchanges", sums, cuts, ends)
     else:
         trials = timeline.edges(timeline.rounds, shortest=FEWEST_TRIALS)
-        [success] = curves("rounds", "avg(successes)", trials)
-        cuts = [0, *map(int, np.cumsum(exchanges.values))]
-        mean, worst = (Curve(length.rounds, c.values) for c in curves("exchanges", latencies, cuts))
+        [success] = curves("rounds", "avg(successes)", trials, [*trials[1:]])
+        mean, worst = curves("exchanges", latencies, totals, length.rounds)
     return Curves(efficiency, success, length, mean, worst)

@@ -14,7 +14,7 @@ import matplotlib as mpl
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.colors import to_rgb
+from matplotlib.colors import Colormap, LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
 
 from lexibot.util.outputs import FIGURE_MARK, FIGURES, Output
@@ -64,10 +64,15 @@ def bare(axes: Axes) -> None:
     axes.tick_params(length=0, labelcolor=INK)
 
 
-def name_ticks(axis: Axis, names: Sequence[str], most: int) -> None:
+def name_ticks(axis: Axis, names: Sequence[str], most: int, length: int = 24) -> None:
     """Put the names along an axis, at even steps if there are more than `most`."""
     step = math.ceil(len(names) / most)
-    axis.set_ticks(range(0, len(names), step), shortened(names, 24)[::step])
+    axis.set_ticks(range(0, len(names), step), shortened(names, length)[::step])
+
+
+def deepening(colour: str) -> Colormap:
+    """Make a scale on which a colour shows ever more against the page, in either theme."""
+    return LinearSegmentedColormap.from_list("", [(*to_rgb(colour), 0.08), (*to_rgb(colour), 1)])
 
 
 def ink_on(colour: Any) -> str:

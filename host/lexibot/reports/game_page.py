@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from lexibot.reports.curves import Curves, Timeline
 from lexibot.reports.snapshots import Snapshot
 from lexibot.runlog.reader import RunLog
+from lexibot.runlog.tallies import read_standing
 
 
 class GamePage:
@@ -17,12 +18,15 @@ class GamePage:
 
     template = "run.html"
     success_label = "rounds that succeeded"
-    dictionary_title = "The commonest signal for each meaning"
+    dictionary_title = "The commonest signal"
+    word_headings: Sequence[str] = ("Meaning", "Signal", "Sent by")
 
     def __init__(self, log: RunLog, snapshots: Sequence[Snapshot]) -> None:
         self.log = log
         self.experiment = log.experiment
-        self.robots = [member.name for member in log.robots]
+        self.standing = read_standing(log)
+        self.robots = self.standing.robots
+        self.meanings = list(range(self.experiment.shapes[0][0]))  # those that can come up
         self.snapshots = snapshots
         self.last = snapshots[-1]
 
@@ -32,6 +36,10 @@ class GamePage:
 
     def chance_level(self) -> float | None:
         """Return the efficiency of robots that choose at random, where that is known."""
+        return None
+
+    def first_efficiency(self) -> float | None:
+        """Return the efficiency before the first round, which no log holds, if the tables tell."""
         return None
 
     def figures(self, timeline: Timeline, curves: Curves | None) -> Iterator[tuple[str, Figure]]:

@@ -1,51 +1,52 @@
-"""The page of a `lexicon` run: who disagrees with whom."""
+"""The page of a `lexicon` run: the team, its dialects and its misunderstandings."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
-from lexibot.games.lexicon import LexiconExperiment, dissent
-from lexibot.measures.language import column_choices, dictionary, examiner_of
+from lexibot.games.lexicon import LexiconExperiment
+from lexibot.measures.language import column_choices, examiner_of
 from lexibot.reports.curves import Curves, Timeline
-from lexibot.reports.figure_kit import ALARM, LINE, bare
+from lexibot.reports.figure_kit import PANEL, bare, deepening, name_ticks
 from lexibot.reports.game_page import GamePage
-from lexibot.reports.language_figures import label_axis
+from lexibot.reports.network import SHAPES, network
 from lexibot.reports.snapshots import Snapshot
 from lexibot.runlog.reader import RunLog
+from lexibot.util.text import share
+
+MISUNDERSTOOD = "#d9541e"
 
 
 class LexiconPage(GamePage):
-    """Adds the team's dictionary, dialects and misunderstandings to a run's page."""
+    """Adds the team's network, dialects and misunderstandings to a run's page."""
 
     template = "lexicon.html"
     success_label = "exchanges understood"
+    experiment: LexiconExperiment
 
     def exchange_succeeded(self) -> str:
-        assert isinstance(self.experiment, LexiconExperiment)
         return f"guess = {self.experiment.target_column}"
 
     def chance_level(self) -> float | None:
         meanings = self.experiment.shapes[0][0]
         return 1 / meanings if meanings > 1 else None
 
+    def first_efficiency(self) -> float:
+        return 1 - float(np.nanmean(misunderstandings(self.log, self.snapshots[0])))
+
     def figures(self, timeline: Timeline, curves: Curves | None) -> Iterator[tuple[str, Figure]]:
-        yield "disagreement", disagreement(self.log, self.snapshots, self.robots)
+        choices = [snapshot.choices for snapshot in self.snapshots]
+        if settled := choices.index(self.last.choices):
+            earlier = self.snapshots[settled // 2]
+            yield "disagreement-earlier", disagreement(self.log, earlier, self.robots)
+        yield "disagreement", disagreement(self.log, self.last, self.robots)
 
     def context(self) -> dict[str, Any]:
-        dialects = defaultdict(list)
-        for robot, signals in zip(self.robots, self.last.choices, strict=True):
-            dialects[tuple(signals)].append(robot)
-        words = zip(self.experiment.meaning_names(), dictionary(self.last.choices), strict=True)
-        return {
-            "words": [(name, word, dissent(word, self.robots)) for name, word in words],
-            "dialects": sorted(dialects.values(), key=len, reverse=True),
-        }
+        return {"network": network(self.experiment, self.robots, self.snapshots), "shapes": SHAPES}
 
 
 def misunderstandings(log: RunLog, snapshot: Snapshot) -> NDArray[np.float64]:
@@ -69,24 +70,19 @@ def misunderstandings(log: RunLog, snapshot: Snapshot) -> NDArray[np.float64]:
     return np.where(talk, 1 - understood / meanings, np.nan)
 
 
-def disagreement(log: RunLog, snapshots: Sequence[Snapshot], robots: Sequence[str]) -> Figure:
-    """Draw the misunderstandings at the start, shortly before the signals settled, and last."""
-    settled = next(at for at, s in enumerate(snapshots) if s.choices == snapshots[-1].choices)
-    moments = sorted({0, round(0.6 * settled), len(snapshots) - 1})
-    figure = Figure(figsize=(1.6 + 3 * len(moments), 3.4))
-    panels = figure.subplots(1, len(moments), sharey=True, squeeze=False)[0]
-    shades = LinearSegmentedColormap.from_list("", ["#fdf8f3", "#f2c29b", ALARM]).with_extremes(
-        bad=LINE
-    )
-    for axes, moment in zip(panels, moments, strict=True):
-        snapshot = snapshots[moment]
-        image = axes.imshow(misunderstandings(log, snapshot), shades, vmin=0, vmax=1)
-        title = f"After round {snapshot.rounds:,}" if snapshot.rounds else "At the start"
-        axes.set(title=title, xlabel="listener")
-        label_axis(axes.xaxis, robots, most=12)
-        axes.tick_params("x", labelrotation=90)
-        bare(axes)
-    label_axis(panels[0].yaxis, robots, most=12)
-    panels[0].set_ylabel("speaker")
+def disagreement(log: RunLog, snapshot: Snapshot, robots: Sequence[str]) -> Figure:
+    """Draw the misunderstandings between each speaker and each listener at one moment."""
+    shares = misunderstandings(log, snapshot)
+    when = f"after round {snapshot.rounds:,}" if snapshot.rounds else "at the start"
+    figure = Figure(figsize=(PANEL[0], 3.6))
+    axes = figure.subplots()
+    image = axes.imshow(shares, deepening(MISUNDERSTOOD), vmin=0, vmax=1, aspect="auto")
+    axes.set(title=when.capitalize(), xlabel="listener", ylabel="speaker")
+    for axis in (axes.xaxis, axes.yaxis):
+        name_ticks(axis, robots, 12, 14)
+    axes.tick_params("x", labelrotation=90)
+    bare(axes)
     figure.colorbar(image, label="meanings misunderstood", format=PercentFormatter(1))
+    mean = share(float(np.nanmean(shares)))
+    figure.set_label(f"Misunderstandings by speaker and listener {when}: {mean} on average.")
     return figure

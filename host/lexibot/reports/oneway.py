@@ -1,100 +1,144 @@
-"""The page of a `oneway` run: from states to signals to actions."""
+"""The page of a `oneway` run: from states to signals to actions, on a map where there is one."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import Any
 
-import numpy as np
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
-from lexibot.games.experiment import Experiment, worded_choice
+from lexibot.games.guidance import Advice, Guidance
 from lexibot.reports.curves import Curves, Timeline
-from lexibot.reports.figure_kit import MUTED, bare
+from lexibot.reports.figure_kit import INK, PANEL, WASH, bare
 from lexibot.reports.game_page import GamePage
 from lexibot.reports.snapshots import Snapshot
-from lexibot.reports.time_figures import HALF_PAGE, trial_lengths
+from lexibot.reports.time_figures import trial_lengths
+from lexibot.runlog.reader import RunLog
 from lexibot.util.palette import signal_colour
 from lexibot.worlds import TableWorldSpec
+from lexibot.worlds.exact import ExactScorer
+from lexibot.worlds.floor_plan import ARROWS, MARKS, FloorPlan
 from lexicore.fixed import NONE
+
+LARGEST_MAP = 4096  # cells
 
 
 class OnewayPage(GamePage):
-    """Adds the way from each state to an action, and the trials' lengths, to a run's page."""
+    """Adds the map, the way from each state to an action, and the trials' lengths."""
 
     template = "oneway.html"
-    success_label = "trials that reached the goal"
-    dictionary_title = "The signal for each state"
+    success_label = "goals reached"
+    dictionary_title = "The sender's signal"
+    word_headings = ("State", "Signal", "Action", "Remark")
+
+    def __init__(self, log: RunLog, snapshots: Sequence[Snapshot]) -> None:
+        super().__init__(log, snapshots)
+        assert self.experiment.world
+        self.world = self.experiment.world
+        self.guidance = Guidance(self.world, self.standing.sent)
+        self.standing = self.standing._replace(sent=self.guidance.sent)
+        self.meanings = self.guidance.states
+
+    def advice(self, snapshot: Snapshot) -> list[Advice]:
+        return self.guidance.advice(self.log.cells_after(snapshot.rounds))
 
     def chance_level(self) -> float | None:
-        forward = steps_forward(self.experiment)
-        if forward is None or not forward.any():
-            return None
-        return float(forward[forward.any(axis=1)].mean())
+        ways = [len(actions) for actions in self.guidance.forward if actions]
+        return fmean(ways) / self.world.actions if ways else None
+
+    def first_efficiency(self) -> float:
+        advice = self.advice(self.snapshots[0])
+        if isinstance(self.world, TableWorldSpec):
+            return fmean([each.helps for each in advice if each.helps is not None] or [0])
+        taken = {each.state: tuple(each.actions) for each in advice if each.actions}
+        if not (taken and self.world.odds):
+            return 0  # no trial has given any evidence yet
+        every = tuple(range(self.world.actions))
+        scorer = ExactScorer(self.world.odds)
+        return float(scorer.score(lambda state: taken.get(state, every), [0] * self.world.states))
 
     def figures(self, timeline: Timeline, curves: Curves | None) -> Iterator[tuple[str, Figure]]:
-        yield "wiring", wiring(self.experiment, self.last)
+        yield "wiring", wiring(self.guidance, self.advice(self.last), self.last.best[1])
         if curves:
             yield "steps", trial_lengths(self.experiment, timeline, curves)
 
     def context(self) -> dict[str, Any]:
-        forward = steps_forward(self.experiment)
-        states_sending = defaultdict(list)
-        rows = []
-        entries = zip(self.experiment.meaning_names(), *self.last.choices, strict=True)
-        for state, (name, signal, action) in enumerate(entries):
-            states_sending[signal].append(name)
-            helps = None  # unknown, or the goal is out of reach from here
-            if forward is not None and forward[state].any():
-                helps = action != NONE and forward[state, action]
-            rows.append((name, signal, worded_choice("action", action), helps))
-        shared = {s: names for s, names in states_sending.items() if s != NONE and len(names) > 1}
-        return {"commands": rows, "shared_signals": shared, "world_known": forward is not None}
+        world, plan = self.world, self.world.plan
+        if isinstance(world, TableWorldSpec):
+            efficiency = "the share of states in which the greedy choices lead towards the goal"
+        elif world.odds:
+            efficiency = "the greedy choices' chance of the goal, as a share of the best chance"
+        else:
+            efficiency = "the evidence, from recent trials, that the greedy choices reach the goal"
+        return {
+            "efficiency_caption": f"Efficiency is {efficiency}.",
+            "world_known": isinstance(world, TableWorldSpec),
+            "map": self._map(plan) if plan and sum(map(len, plan.rows)) <= LARGEST_MAP else None,
+        }
+
+    def _map(self, plan: FloorPlan) -> dict[str, Any]:
+        """Describe the map at each moment, for map.js."""
+        world = self.world
+        certain = isinstance(world, TableWorldSpec) or bool(
+            world.odds and all(len(move) == 1 for move in world.odds.moves)
+        )
+        return {
+            "rows": plan.rows,
+            "cells": plan.cells,
+            "marks": MARKS,
+            "arrows": ARROWS,
+            "certain": certain,
+            "moments": [
+                {
+                    "advice": [
+                        (a.state, a.signals, [plan.moves[m] for m in a.actions], a.on_path, a.helps)
+                        for a in advice
+                    ],
+                    "path": [
+                        (plan.cells[each.state], ahead)
+                        for each in advice
+                        for action in each.actions
+                        if certain and each.on_path
+                        if plan.mark(ahead := plan.ahead(each.state, action)) != "#"
+                    ],
+                }
+                for advice in map(self.advice, self.snapshots)
+            ],
+        }
 
 
-def wiring(experiment: Experiment, snapshot: Snapshot) -> Figure:
-    """Draw lines from states to signals to actions, as the greedy policies join them."""
-    (states, signals), (_, actions) = experiment.shapes
-    sent, taken = snapshot.best
-    forward = steps_forward(experiment)
-    tallest = max(states, signals, actions)
-    figure = Figure(figsize=(HALF_PAGE[0], max(HALF_PAGE[1], 0.6 + 0.17 * tallest)))
+def wiring(guidance: Guidance, advice: Sequence[Advice], taken: Sequence[int]) -> Figure:
+    """Draw lines from states to signals to the actions `taken`; for a map, along the path only."""
+    path = [each for each in advice if each.on_path or not guidance.world.plan]
+    signals = sorted({signal for each in path for signal in each.signals[:1]})
+    columns = [each.state for each in path], signals, range(len(guidance.moves))
+    figure = Figure(figsize=(PANEL[0], max(PANEL[1], 0.6 + 0.19 * max(map(len, columns)))))
     axes = figure.subplots()
 
-    def spot(column: int, index: int) -> tuple[int, float]:
-        return column, -(index + 0.5) / (states, signals, actions)[column]
+    def spot(column: int, item: int) -> tuple[int, float]:
+        return column, -(columns[column].index(item) + 0.5) / len(columns[column])
 
     def wire(column: int, start: int, end: int, signal: int, style: str = "-") -> None:
         points = zip(spot(column, start), spot(column + 1, end), strict=True)
         axes.plot(*points, style, color=signal_colour(signal), linewidth=1.6)
 
-    for state, signal in enumerate(sent):
-        if signal != NONE:
-            helps = taken[signal] != NONE and (forward is None or forward[state, taken[signal]])
-            wire(0, state, signal, signal, "-" if helps else ":")
-    for signal in sorted(set(sent) - {NONE}):
+    for each in path:
+        for signal in each.signals[:1]:
+            wire(
+                0, each.state, signal, signal, ":-"[bool(each.actions) and each.helps is not False]
+            )
+    for signal in signals:
         if taken[signal] != NONE:
             wire(1, signal, taken[signal], signal)
-    for column, count in enumerate((states, signals, actions)):
-        for index in range(count):
-            colour = signal_colour(index) if column == 1 else MUTED
-            box = {"boxstyle": "round,pad=0.18", "facecolor": colour, "linewidth": 0}
-            style: Any = {"color": "white", "size": 8, "ha": "center", "va": "center"}
-            axes.text(*spot(column, index), f" {index} ", bbox=box, **style)
-    axes.set(title="From state to signal to action", xlim=(-0.15, 2.15), ylim=(-1, 0), yticks=[])
+    for column, items in enumerate(columns):
+        for item in items:
+            fill, ink = (signal_colour(item), "white") if column == 1 else (WASH, INK)
+            box = {"boxstyle": "round,pad=0.18", "facecolor": fill, "linewidth": 0}
+            name = guidance.moves[item].removeprefix("action ") if column == 2 else item
+            axes.text(
+                *spot(column, item), f" {name} ", bbox=box, color=ink, ha="center", va="center"
+            )
+    axes.set(title="From state to signal to action", xlim=(-0.2, 2.2), ylim=(-1, 0), yticks=[])
     axes.set_xticks(range(3), ["state", "signal", "action"])
     bare(axes)
+    figure.set_label("Lines from states to signals to actions, as the final dictionary lists them.")
     return figure
-
-
-def steps_forward(experiment: Experiment) -> NDArray[np.bool_] | None:
-    """Mark, for each state and action, whether that move brings the goal nearer.
-
-    The result is None unless the world is a table.
-    """
-    world = experiment.world
-    if not isinstance(world, TableWorldSpec):
-        return None
-    nearer = world.build().nearer
-    forward = [nearer(move, at // world.actions) for at, move in enumerate(world.moves)]
-    return np.reshape(forward, (world.states, world.actions))

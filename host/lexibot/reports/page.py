@@ -11,13 +11,17 @@ from lexibot.util import text
 from lexibot.util.outputs import Output
 from lexibot.util.palette import THEME, signal_colour
 
-LONG_WORD = 18  # characters; a longer one is no number, and may be broken
+SHORT_CELL, LONG_WORD = 10, 18  # characters: the one is never broken, and the other anywhere
 CHARACTER, PADDING = 0.6, 1.0  # in rem: a wide font's digit, and the space around a cell
 
 
+def _shown(cell: Any) -> str:
+    return cell.striptags() if isinstance(cell, Markup) else str(cell)
+
+
 def _longest_word(cell: Any) -> int:
-    shown = cell.striptags() if isinstance(cell, Markup) else str(cell)
-    return max(map(len, shown.split(" ")))
+    shown = _shown(cell)
+    return len(shown) if len(shown) <= SHORT_CELL else max(map(len, shown.split(" ")))
 
 
 def _width_needed(rows: Sequence[Sequence[Any]]) -> int:
@@ -36,6 +40,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.globals.update(
     text=text, theme=THEME, signal_colour=signal_colour, width_needed=_width_needed
 )
+_TEMPLATES.tests["short"] = lambda cell: len(_shown(cell)) <= SHORT_CELL
 _TEMPLATES.tests["long"] = lambda cell: _longest_word(cell) > LONG_WORD
 
 

@@ -14,6 +14,7 @@ TableArray = NDArray[np.int16]
 
 PAGE_CELLS = 2_000_000  # table entries that a page may hold, at a byte each
 FEWEST_MOMENTS, MOST_MOMENTS = 12, 60
+FEW_ROUNDS, FEW_TABLES = 200, 3_000  # up to both, every round is a moment
 
 
 class Snapshot(NamedTuple):
@@ -32,7 +33,10 @@ def read_snapshots(log: RunLog, timeline: Timeline) -> list[Snapshot]:
     shapes = experiment.shapes
     entries = max(math.prod(shape) for shape in shapes)
     moments = min(MOST_MOMENTS, max(FEWEST_MOMENTS, PAGE_CELLS // (entries * len(shapes))))
-    times = timeline.edges(timeline.rounds, moments - 1)
+    rounds = timeline.rounds
+    if rounds <= FEW_ROUNDS and rounds * len(shapes) <= min(FEW_TABLES, PAGE_CELLS // 8 // entries):
+        moments = rounds + 2
+    times = sorted({min(1, rounds), *timeline.edges(rounds, moments - 2)})
     kept = PAGE_CELLS // (entries * len(times))
 
     def snapshot(played: int) -> Snapshot:

@@ -9,19 +9,23 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFor
 
 from lexibot.games.experiment import Experiment
 from lexibot.reports.curves import Curve, Curves, Timeline
-from lexibot.reports.figure_kit import ALARM, COLOURS, MUTED
+from lexibot.reports.figure_kit import ALARM, COLOURS, MUTED, PANEL
 from lexibot.reports.game_page import GamePage
 from lexibot.reports.snapshots import Snapshot
+from lexibot.util.text import duration, percent
 
-HALF_PAGE = (5.2, 2.9)
 BLUE, ORANGE, GREEN = COLOURS[:3]
 FEW_POINTS = 30  # so many are each marked
 
 
 def learning(page: GamePage, timeline: Timeline, curves: Curves) -> Figure:
     """Plot efficiency and success."""
-    figure, axes = _over_time(page.experiment, timeline, "Efficiency and success")
-    _plot(axes, curves.efficiency, color=BLUE, label="efficiency", zorder=3)
+    figure, axes = over_time(page.experiment.round_noun, timeline, "Efficiency and success")
+    rounds, values = curves.efficiency
+    if (first := page.first_efficiency()) is not None:
+        rounds, values = [0, *rounds], [first, *values]
+    _plot(axes, Curve(rounds, values), color=BLUE, label="efficiency", zorder=3)
+    figure.set_label(f"Efficiency goes from {percent(values[0])} to {percent(values[-1])}.")
     axes.stairs(
         curves.success.values,
         [0, *curves.success.rounds],
@@ -34,7 +38,7 @@ def learning(page: GamePage, timeline: Timeline, curves: Curves) -> Figure:
         _level(axes, chance, "chance")
     axes.set_ylim(0, 1.04)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    _legend(figure)
+    legend(figure)
     return figure
 
 
@@ -42,22 +46,25 @@ def information(
     experiment: Experiment, timeline: Timeline, snapshots: Sequence[Snapshot]
 ) -> Figure:
     """Plot the mutual information between meanings and signals."""
-    title = f"Mutual information between {experiment.meaning_noun} and signal"
-    figure, axes = _over_time(experiment, timeline, title)
+    title = f"Mutual information of {experiment.meaning_noun} and signal"
+    figure, axes = over_time(experiment.round_noun, timeline, title)
     curve = Curve([s.rounds for s in snapshots], [s.information for s in snapshots])
     _plot(axes, curve, color=GREEN, label="in the tables", zorder=3)
     most = math.log2(min(experiment.shapes[0]))
     _level(axes, most, "the most possible")
     axes.set(ylim=(0, 1.06 * most or 1), ylabel="bits")
-    _legend(figure)
+    figure.set_label(f"{title} goes from {curve.values[0]:.2f} to {curve.values[-1]:.2f} bits.")
+    legend(figure)
     return figure
 
 
 def trial_lengths(experiment: Experiment, timeline: Timeline, curves: Curves) -> Figure:
     """Plot the number of steps in a trial."""
-    figure, axes = _over_time(experiment, timeline, "Steps in a trial")
+    figure, axes = over_time(experiment.round_noun, timeline, "Steps in a trial")
     _plot(axes, curves.length, color=BLUE)
     _logarithmic(axes, "steps")
+    first, last = curves.length.values[0], curves.length.values[-1]
+    figure.set_label(f"A trial takes {first:,.0f} steps at first, and {last:,.0f} at the end.")
     return figure
 
 
@@ -65,7 +72,7 @@ def latency(
     experiment: Experiment, timeline: Timeline, curves: Curves, fault_rounds: Sequence[int]
 ) -> Figure:
     """Plot the mean and the worst time that an exchange took, and mark the faults."""
-    figure, axes = _over_time(experiment, timeline, "Time that an exchange took")
+    figure, axes = over_time(experiment.round_noun, timeline, "Time that an exchange took")
     for curve, colour, label in (
         (curves.mean_latency, BLUE, "mean"),
         (curves.worst_latency, ORANGE, "worst"),
@@ -83,18 +90,21 @@ def latency(
             transform=axes.get_xaxis_transform(),
         )
     _logarithmic(axes, "ms")
-    _legend(figure)
+    worst = duration(max(curves.worst_latency.values))
+    figure.set_label(f"The time that exchanges took over the run: {worst} at worst.")
+    legend(figure)
     return figure
 
 
-def _over_time(experiment: Experiment, timeline: Timeline, title: str) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=HALF_PAGE)
+def over_time(round_noun: str, timeline: Timeline, title: str) -> tuple[Figure, Axes]:
+    """Start a figure with a run's rounds along the bottom."""
+    figure = Figure(figsize=PANEL)
     axes = figure.subplots()
-    axes.set(title=title, xlabel=f"{experiment.round_noun}s played")
+    axes.set(title=title, xlabel=f"{round_noun}s played")
     if timeline.logarithmic:
         axes.set_xscale("symlog", linthresh=1, linscale=0.3)
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     axes.set_xlim(0, 1.02 * timeline.rounds)
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.grid(axis="y")
@@ -103,7 +113,7 @@ def _over_time(experiment: Experiment, timeline: Timeline, title: str) -> tuple[
 
 def _plot(axes: Axes, curve: Curve, *, color: str, label: str = "", zorder: int = 2) -> None:
     marker = "o" if len(curve.rounds) <= FEW_POINTS else ""
-    axes.plot(*curve, color=color, label=label, zorder=zorder, marker=marker, markersize=4)
+    axes.plot(*curve, color=color, label=label, zorder=zorder, marker=marker, ms=3, clip_on=False)
 
 
 def _level(axes: Axes, level: float, label: str) -> None:
@@ -112,10 +122,19 @@ def _level(axes: Axes, level: float, label: str) -> None:
 
 def _logarithmic(axes: Axes, unit: str) -> None:
     axes.set(yscale="log", ylabel=unit)
-    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    low, high = axes.get_ylim()
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1000 * low else (1,)))
     axes.yaxis.set_major_formatter("{x:g}")
     axes.yaxis.set_minor_formatter(NullFormatter())
 
 
-def _legend(figure: Figure) -> None:
-    figure.legend(loc="outside lower center", ncols=3, borderpad=0)
+def legend(figure: Figure) -> None:
+    """Put the key below the figure."""
+    figure.legend(
+        loc="outside lower center",
+        ncols=3,
+        borderpad=0,
+        handlelength=1.2,
+        handletextpad=0.4,
+        columnspacing=1,
+    )

@@ -1,9 +1,10 @@
 """Sums over a log, left to SQLite so that memory does not grow with the run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from lexibot.games.experiment import Standing
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import FaultKind
 
@@ -30,6 +31,17 @@ def over_stretches(log: RunLog, table: str, sums: str, edges: Sequence[int]) -> 
     """A row of SQL aggregates for each stretch of the table's rows between two edges."""
     query = f"SELECT {sums} FROM {table} WHERE rowid > ? AND rowid <= ?"
     return [log.checked(table).execute(query, stretch).fetchone() for stretch in pairwise(edges)]
+
+
+def read_standing(log: RunLog) -> Standing:
+    """Read where a run has come to. Its exchanges are searched only for a game that asks."""
+
+    def sent() -> Iterator[tuple[int, int]]:
+        query = f"SELECT DISTINCT {log.experiment.meaning_noun}, signal FROM exchanges"
+        yield from log.checked("exchanges").execute(query)
+
+    robots = log.experiment.called([member.name for member in log.robots])
+    return Standing(log.final_cells(), robots, sent(), bool(log.outcome and log.outcome.solved))
 
 
 def count_faults(log: RunLog) -> list[FaultCount]:

@@ -62,7 +62,7 @@ def results_key(experiment: Experiment, on: str, digest: Callable[[Any], str] | 
 
     Fields at their defaults are left out, so that a new one changes no key.
     """
-    parts = _without_defaults(experiment)
+    parts = _without_defaults(experiment.unlabelled())
     settings = _without_defaults(parts.pop("settings"))
     if experiment.confusions:
         del settings["noise"]  # the name of their file

@@ -44,7 +44,10 @@ def study(
             folder = lock.path
             if (folder / PLAN).exists():
                 earlier = read_plan(folder)
-                if earlier.experiment != experiment or earlier.runs > runs:
+                if (
+                    earlier.experiment.unlabelled() != experiment.unlabelled()
+                    or earlier.runs > runs
+                ):
                     raise BadInput(f"{folder} holds another study; choose another --log")
             elif folder.is_file() or any(folder.glob("*")):
                 raise BadInput(f"{folder} exists; with --runs, --log names a new folder")

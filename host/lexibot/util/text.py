@@ -39,6 +39,12 @@ def some(items: Sequence[str], most: int = 3) -> str:
     return ", ".join(items[:most]) + rest
 
 
+def listed(items: Sequence[object], joint: str = "and") -> str:
+    """List all the items, as in "a, b and c"."""
+    words = list(map(str, items))
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
 def shortened(names: Sequence[str], most: int = 16) -> list[str]:
     """Cut names to `most` characters, keeping the part that tells each from the others."""
     shared = dict.fromkeys(names, 0)  # how much of its start another name has too

@@ -27,3 +27,7 @@ class FloorPlan(msgspec.Struct, frozen=True):
         """Return the cell at which a move aims."""
         (row, column), (down, across) = self.cells[state], STEPS[self.moves[action]]
         return row + down, column + across
+
+
+def action_names(actions: int, plan: FloorPlan | None) -> list[str]:
+    return plan.moves if plan else [f"action {action}" for action in range(actions)]

@@ -1,4 +1,3 @@
-import base64
 import html
 import json
 import math
@@ -11,14 +10,17 @@ import pytest
 import lexibot
 from lexibot.reports.command_line import repeat_command
 from lexibot.reports.curves import Timeline, read_curves, read_timeline
+from lexibot.reports.game_page import page_type
 from lexibot.reports.lexicon import misunderstandings
 from lexibot.reports.oneway import OnewayPage
+from lexibot.reports.placing import positions
 from lexibot.reports.snapshots import (
     mutual_information,
     read_snapshots,
 )
 from lexibot.rules.sources import wire_name
 from support import cli
+from support.fixtures import FOLDER
 from support.logs import AWKWARD_NAMES, AfterRounds, alter_experiment, awkward_log, edit
 
 RULE = """
@@ -44,8 +46,7 @@ def text_of(page, element):
 
 
 def figures_of(page):
-    found = re.findall(r'<figure id="(\w+)"><img src="[^,]*,([^"]*)"', page.read_text("utf-8"))
-    return {name: base64.b64decode(html.unescape(svg)).decode() for name, svg in found}
+    return dict(re.findall(r'<figure id="([\w-]+)">(.*?)</figure>', page.read_text("utf-8"), re.S))
 
 
 def digest_from(command):
@@ -57,8 +58,9 @@ def test_the_command_writes_a_page_beside_the_log_and_figures_for_a_paper():
     cli.lexibot("report", log, "--figures", "for paper")
     page = log.with_suffix(".html")
     figures = figures_of(page)
-    assert set(figures) == {"learning", "dictionary", "information", "disagreement", "latency"}
-    for name in [*figures, "tables"]:
+    saved = {"learning", "dictionary", "information", "disagreement", "latency"}
+    assert set(figures) - {"disagreement-earlier"} == {*saved, "network"}
+    for name in [*saved, "tables"]:
         for suffix, mark in {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}.items():
             assert Path("for paper", f"{name}.{suffix}").read_bytes().startswith(mark)
     for name in AWKWARD_NAMES:
@@ -153,6 +155,43 @@ def test_robots_that_do_not_learn_succeed_at_the_chance_level():
     with lexibot.RunLog(run.log) as log:
         assert OnewayPage(log, read_snapshots(log, read_timeline(log))).chance_level() == 0.25
     assert run.extras["goals"] / 600 == pytest.approx(0.25, abs=0.06)
+
+
+@pytest.mark.parametrize("rounds", [90, 1000])
+def test_the_slider_stops_at_the_start_and_after_the_first_round(rounds):
+    with lexibot.RunLog(lexibot.run("oneway", world="lewis", trials=rounds).log) as log:
+        moments = [s.rounds for s in read_snapshots(log, Timeline(rounds, logarithmic=False))]
+    assert moments[:2] == [0, 1]
+    assert moments[-1] == rounds
+    assert len(moments) == 91 if rounds == 90 else len(moments) <= 60
+
+
+@pytest.mark.parametrize(
+    ("game", "settings"),
+    [
+        ("lexicon", {"rule": "aco", "topology": "ring", "max_rounds": 3}),
+        ("oneway", {"trials": 2}),
+        ("oneway", {"world": "gym:FrozenLake-v1", "trials": 60}),
+    ],
+)
+def test_a_curve_starts_at_the_efficiency_of_the_first_tables(game, settings):
+    first = lexibot.run(game, **settings)
+    with lexibot.RunLog(lexibot.run(game, start_from=first.log, **settings).log) as log:
+        page = page_type(game)(log, read_snapshots(log, read_timeline(log)))
+        assert 0 < page.first_efficiency() == pytest.approx(first.efficiency)
+
+
+@pytest.mark.parametrize("log", ["lexicon", "oneway", "live-world", "noise-unfinished"])
+def test_a_log_of_format_1_gets_a_page(log):
+    page = lexibot.report(FOLDER / "format-1" / f"{log}.sqlite", "page.html")
+    assert "learning" in figures_of(page)
+
+
+def test_a_long_path_is_laid_out_without_folds():
+    hops = np.abs(np.subtract.outer(range(30), range(30)))
+    spots = positions("file", 30, [(place, place + 1) for place in range(29)])
+    distances = np.linalg.norm(spots[:, None] - spots, axis=2)
+    assert np.corrcoef(hops.ravel(), distances.ravel())[0, 1] > 0.99
 
 
 def test_the_success_curve_accounts_for_every_exchange():

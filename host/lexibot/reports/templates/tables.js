@@ -1,131 +1,105 @@
-// Draws the robots' tables at the moment that the slider names. run_report.py packs the data.
-"use strict";
+// The robots' tables, as slider.py packs them.
+function followTables(tables) {
+  const BEST = 128; // the bit that marks a row's highest entry; the rest is the entry's shade
+  const [pager, grid] = ["robots", "tables"].map((id) => document.getElementById(id));
+  const entries = atob(tables.entries);
+  const offsets = [0];
+  for (const [rows, columns] of tables.shapes) offsets.push(offsets.at(-1) + rows * columns);
+  const robotsAPage = Math.max(...tables.shapes[0]) > 16 ? 6 : 20;
+  const receives = (robot) => robot >= tables.speakers;
+  const shade = (entry) => (entry % BEST) / (BEST - 1);
+  const numbers = (count) => Array.from({ length: count }, (_, number) => String(number));
+  const rowName = (robot, row) => (receives(robot) ? `signal ${row}` : tables.meanings[row]);
+  const columnName = (robot, column) => (receives(robot) ? tables.actions[column] : `signal ${column}`);
+  let canvases = new Map();
 
-const BEST = 128; // the bit that marks a row's highest entry; the rest is the entry's shade
-const MOST_LABELS = 16;
-const PLAY_MILLISECONDS = 5000;
+  function entryOf(robot, row, column) {
+    const start = moment.valueAsNumber * offsets.at(-1) + offsets[robot];
+    return entries.charCodeAt(start + row * tables.shapes[robot][1] + column);
+  }
 
-const [moment, when, play, pager, grid, packed] =
-  ["moment", "when", "play", "robots", "tables", "slider"].map((id) => document.getElementById(id));
-const run = JSON.parse(packed.textContent);
-const entries = atob(run.entries);
-const offsets = [0];
-for (const [rows, columns] of run.shapes) offsets.push(offsets.at(-1) + rows * columns);
-
-const large = Math.max(...run.shapes[0]) > MOST_LABELS;
-const robotsAPage = large ? 6 : 20;
-const receives = (robot) => robot >= run.speakers;
-const shade = (entry) => (entry % BEST) / (BEST - 1);
-let views = [];
-let timer = null;
-
-function entryOf(robot, row, column) {
-  const start = moment.valueAsNumber * offsets.at(-1) + offsets[robot];
-  return entries.charCodeAt(start + row * run.shapes[robot][1] + column);
-}
-
-function draw(view) {
-  const { robot, canvas } = view;
-  const [rows, columns] = run.shapes[robot];
-  const labels = receives(robot) ? [...Array(rows).keys()].map(String) : run.labels;
-  const pen = canvas.getContext("2d");
-  const font = "11px system-ui, sans-serif";
-  pen.font = font;
-  const width = canvas.clientWidth;
-  const left = 6 + Math.min(width / 3, Math.max(...labels.map((l) => pen.measureText(l).width)));
-  const across = Math.max(1, (width - left) / columns);
-  const down = Math.min(30, Math.max(across, 14 / Math.ceil(rows / MOST_LABELS)));
-  const gap = Math.min(across, down) > 10 ? 2 : 0;
-  Object.assign(view, { left, across, down });
-
-  canvas.width = width * devicePixelRatio;
-  canvas.height = (rows * down + 16) * devicePixelRatio;
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++) {
-      const entry = entryOf(robot, row, column);
-      const [x, y, w, h] = [left + column * across, row * down, across - gap, down - gap];
-      pen.globalAlpha = 0.07 + 0.93 * shade(entry);
-      pen.fillStyle = run.colours[receives(robot) ? row : column];
-      pen.fillRect(x, y, w, h);
-      pen.globalAlpha = 1;
-      if (entry >= BEST) {
-        pen.fillStyle = shade(entry) > 0.6 ? "#fff" : "#1c2430";
-        pen.beginPath();
-        pen.arc(x + w / 2, y + h / 2, Math.min(3, w / 4, h / 4), 0, 2 * Math.PI);
-        pen.fill();
+  function paint(canvas, robot) {
+    const [rows, columns] = tables.shapes[robot];
+    // Twice as fine as it is shown, which suits paper too
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => 2 * size);
+    const pen = Object.assign(canvas, { width, height }).getContext("2d");
+    const [across, down] = [width / columns, height / rows];
+    const gap = Math.min(across, down) > 20 ? 4 : 0;
+    const dots = new Path2D();
+    const choices = [];
+    for (let row = 0; row < rows; row++) {
+      let choice = "undecided";
+      for (let column = 0; column < columns; column++) {
+        const entry = entryOf(robot, row, column);
+        pen.globalAlpha = 0.07 + 0.93 * shade(entry);
+        pen.fillStyle = signalColour(receives(robot) ? row : column);
+        pen.fillRect(column * across + gap / 2, row * down + gap / 2, across - gap, down - gap);
+        if (entry < BEST) continue;
+        const [x, y, radius] = [(column + 0.5) * across, (row + 0.5) * down, Math.min(7, across / 3, down / 3)];
+        dots.moveTo(x + radius, y);
+        dots.arc(x, y, radius, 0, 2 * Math.PI);
+        choice = columnName(robot, column);
       }
+      choices.push(`${rowName(robot, row)}: ${choice}`);
     }
+    Object.assign(pen, { globalAlpha: 1, fillStyle: "#fff", lineWidth: 2.5 }).stroke(dots);
+    pen.fill(dots);
+    canvas.ariaLabel = `The table of ${tables.robots[robot]} ${when.value}. ${choices.join("; ")}`;
   }
 
-  Object.assign(pen, { font, fillStyle: "#5b6675", textBaseline: "middle", textAlign: "right" });
-  for (let row = 0; row < rows; row += Math.ceil(14 / down)) {
-    pen.fillText(labels[row], left - 5, Math.max(6, (row + 0.5) * down), left - 6);
+  function describe(robot, { target, offsetX, offsetY }) {
+    const [rows, columns] = tables.shapes[robot];
+    const row = Math.min(rows - 1, Math.floor((rows * offsetY) / target.clientHeight));
+    const column = Math.min(columns - 1, Math.floor((columns * offsetX) / target.clientWidth));
+    const value = (shade(entryOf(robot, row, column)) * tables.highest).toPrecision(2);
+    target.title = `${rowName(robot, row)}, ${columnName(robot, column)}: about ${value}`;
   }
-  pen.textAlign = "center";
-  for (let column = 0; column < columns; column += Math.ceil(18 / across)) {
-    pen.fillText(column, left + (column + 0.5) * across - gap / 2, rows * down + 8);
+
+  function ticks(labels, side, most) {
+    const step = Math.ceil(labels.length / most);
+    const spans = labels.map((label, at) => html("span", { style: `grid-${side}: ${at + 1}` }, label));
+    return html("div", { class: "ticks" }, ...spans.filter((_, at) => at % step === 0));
   }
-}
 
-function describe({ robot, left, across, down }, event) {
-  const row = Math.floor(event.offsetY / down);
-  const column = Math.floor((event.offsetX - left) / across);
-  const [rows, columns] = run.shapes[robot];
-  if (row >= rows || column < 0 || column >= columns) return "";
-  const value = (shade(entryOf(robot, row, column)) * run.highest).toPrecision(2);
-  return receives(robot)
-    ? `signal ${row}, action ${column}: about ${value}`
-    : `${run.meanings[row]}, signal ${column}: about ${value}`;
-}
+  function matrix(robot) {
+    const [rows, columns] = tables.shapes[robot];
+    const [down, across] = receives(robot) ? ["signal heard", "action"] : [tables.noun, "signal"];
+    const named = receives(robot) && columns <= 4 && !tables.actions[0].endsWith("0");
+    const canvas = html("canvas", { role: "img" });
+    canvas.onmousemove = (event) => describe(robot, event);
+    canvases.set(robot, canvas);
+    const parts = [
+      html("span", { class: "down" }, down),
+      ticks(receives(robot) ? numbers(rows) : tables.labels, "row", 22),
+      canvas,
+      ticks(named ? tables.actions : numbers(columns), "column", 16),
+      html("span", { class: "across" }, across),
+    ];
+    const body = html("div", { class: "matrix", style: `--rows: ${rows}; --columns: ${columns}` }, ...parts);
+    return html("figure", {}, html("figcaption", {}, tables.robots[robot]), body);
+  }
 
-function showMoment() {
-  const rounds = run.rounds[moment.valueAsNumber];
-  when.value = rounds ? `after ${run.roundNoun} ${rounds.toLocaleString("en")}` : "at the start";
-  views.forEach(draw);
-}
+  function showRobots(all) {
+    const first = Number(pager.value);
+    const places = [...tables.robots.keys()];
+    canvases = new Map();
+    grid.replaceChildren(...(all ? places : places.slice(first, first + robotsAPage)).map(matrix));
+    canvases.forEach(paint);
+  }
 
-function showRobots() {
-  const first = Number(pager.value);
-  grid.replaceChildren();
-  views = run.robots.slice(first, first + robotsAPage).map((name, place) => {
-    const [figure, caption, canvas] =
-      ["figure", "figcaption", "canvas"].map((tag) => document.createElement(tag));
-    const view = { robot: first + place, canvas };
-    caption.textContent = name;
-    canvas.onmousemove = (event) => (canvas.title = describe(view, event));
-    figure.append(caption, canvas);
-    grid.append(figure);
-    return view;
-  });
-  showMoment();
-}
+  for (let first = 0; first < tables.robots.length; first += robotsAPage) {
+    const names = tables.robots.slice(first, first + robotsAPage);
+    pager.add(new Option(`${names[0]} to ${names.at(-1)}`, first));
+  }
+  pager.hidden = pager.length === 1;
+  const widest = Math.max(...tables.labels.map((label) => label.length));
+  const room = 4 + 0.45 * widest + 1.15 * Math.min(16, Math.max(4, tables.shapes[0][1]));
+  grid.style.setProperty("--table-width", `${receives(1) ? "max(20rem, 40%)" : `${room}rem`}`);
 
-function pause() {
-  timer = clearInterval(timer);
-  play.textContent = "Play";
+  const printing = matchMedia("print");
+  pager.onchange = printing.onchange = () => showRobots(printing.matches);
+  addEventListener("pageshow", pager.onchange);
+  addEventListener("beforeprint", () => showRobots(true));
+  addEventListener("afterprint", () => showRobots(false));
+  follow(() => canvases.forEach(paint));
 }
-
-play.onclick = () => {
-  if (timer) return pause();
-  if (moment.value === moment.max) moment.value = 0;
-  play.textContent = "Pause";
-  showMoment();
-  timer = setInterval(() => {
-    moment.stepUp();
-    showMoment();
-    if (moment.value === moment.max) pause();
-  }, Math.min(700, PLAY_MILLISECONDS / run.rounds.length));
-};
-
-for (let first = 0; first < run.robots.length; first += robotsAPage) {
-  const last = Math.min(first + robotsAPage, run.robots.length) - 1;
-  pager.add(new Option(`${run.robots[first]} to ${run.robots[last]}`, first));
-}
-pager.hidden = pager.length === 1;
-const narrowest = receives(1) ? "24rem" : large ? "20rem" : "12rem";
-grid.style.setProperty("--table-width", narrowest);
-pager.onchange = showRobots;
-moment.oninput = showMoment;
-addEventListener("resize", showMoment);
-showRobots();

@@ -1,0 +1,54 @@
+from array import array
+from pathlib import Path
+
+import pytest
+
+import lexibot
+from lexibot.games.guidance import Guidance
+from lexibot.runlog.tallies import read_standing
+from lexibot.worlds.maps import read_map
+
+LAKE = "gym:FrozenLake-v1,is_slippery=false"
+LEFT, RIGHT = 0, 2
+
+
+def table(columns, *best):
+    return array("h", [column in row for row in best for column in range(columns)])
+
+
+@pytest.mark.parametrize("rule", ["exclusive", "q", "urns"])
+@pytest.mark.parametrize("world", ["chain", LAKE])
+def test_the_advice_helps_as_often_as_the_game_scored(world, rule):
+    with lexibot.RunLog(lexibot.run("oneway", world=world, rule=rule, trials=25).log) as log:
+        guidance = Guidance(log.experiment.world, ())
+        for played in log.rounds():
+            helps = [each.helps for each in guidance.advice(log.cells_after(played.round + 1))]
+            assert sum(helps) / len(helps) == pytest.approx(played.efficiency)
+
+
+def test_a_solved_lake_has_no_dispute_and_no_word_for_a_hole():
+    run = lexibot.run("oneway", world=LAKE, trials=150)
+    with lexibot.RunLog(run.log) as log:
+        entries, _, disagreements = log.experiment.account(read_standing(log), 10)
+    assert run.solved
+    assert disagreements == []
+    assert [name for name, *_ in entries] == [
+        f"state {s}" for s in range(15) if s not in (5, 7, 11, 12)
+    ]
+
+
+def test_a_failure_is_named_with_its_moves_and_only_sent_signals_are_homonyms():
+    Path("map.txt").write_text("S.#\nH.#\n..G")
+    sent = [(0, 0), (1, 0), (2, 3), (3, 1)]
+    tables = table(4, [0], [0], [1], [1], [1, 2]), table(4, [RIGHT], [LEFT], [RIGHT], [])
+    entries, _, disagreements = Guidance(read_map(Path("map.txt")), sent).account(tables, False)
+    assert entries[1] == ["state 1", "signal 0", "right", "no nearer to the goal"]
+    assert entries[4][1:3] == ["signal 1 or 2", "left or right"]
+    assert entries[4][3].startswith("off the path, never visited")
+    assert disagreements == [
+        "In state 1 the sender would send signal 0, which the receiver takes for right;"
+        " the way to the goal is down.",
+        "In state 3 the sender would send signal 1, which the receiver takes for left;"
+        " the way to the goal is right.",
+        "Signal 0 is a homonym: the sender uses it in states 0 and 1.",
+    ]
