@@ -12,6 +12,7 @@ from lexibot.worlds.topology import Network
 
 ROUNDS_TO_AGREE = 170  # and 10 for each round of patience: the paper's game gets 200
 ROUNDS_ON_A_NETWORK = 2000  # and 40 for each robot and meaning: dialects give way slowly
+CROSSINGS = 10  # of the arena, which a walker crosses in about 1 / speed² rounds
 
 
 def settle_cap(settings: Lexicon, network: Network) -> int:
@@ -29,10 +30,11 @@ def _default_cap(settings: Lexicon, network: Network) -> int:
     """The rounds to allow: more where a round does less, or the team must agree more often."""
     robots, every = network.robots, settings.replace_every
     local = network.links or network.moments or (settings.range or DIAGONAL) < DIAGONAL
-    rounds = ROUNDS_TO_AGREE
+    rounds, walking = ROUNDS_TO_AGREE, 0
     if local and not every:  # on a clock they are all played, so they allow for no rare delay
         rounds = ROUNDS_ON_A_NETWORK + 40 * robots * settings.meanings
-    to_agree = rounds * _slowness(settings, network) + 10 * max(3, settings.patience)
+        walking = round(CROSSINGS / max(settings.speed, 1e-4) ** 2) if settings.speed else 0
+    to_agree = rounds * _slowness(settings, network) + walking + 10 * max(3, settings.patience)
     cap = to_agree * (1 + settings.newcomers)
     # A clock gets a generation more, and stops when its last robot has had all its time to learn.
     return every * (math.ceil(cap / every) + robots - settings.committed) if every else cap

@@ -113,6 +113,8 @@ def _fitted(heading: Row, rows: list[Row]) -> Iterator[Row]:
     for row in rows:
         if row.delimiter != heading.delimiter != " ":  # a semicolon within a note, say
             row = _row(row.place, row.text, heading.delimiter + row.delimiter)
+        if row.delimiter == " " and len(row.cells) < width == row.text.count("\t") + 1:
+            row = row._replace(cells=row.text.split("\t"), delimiter="\t")  # the last are empty
         # Between spaces, an empty cell would shift the next one into its place.
         if len(row.cells) > width or (len(row.cells) < width and row.delimiter == " "):
             raise row.refusal("does not fit the heading; fill every column, and quote labels")

@@ -68,10 +68,13 @@ def notes(*wanted):
     "settings",
     [
         lexibot.Lexicon(robots=4, meanings=3, max_rounds=6, medium="physical"),
+        lexibot.Lexicon(
+            meanings=3, max_rounds=6, medium="physical", topology="arena", range=0.6, priors="3,2,1"
+        ),
         lexibot.Oneway(states=3, trials=15, medium="physical"),
         lexibot.Oneway(world="gym:FrozenLake-v1", trials=12, medium="physical"),
     ],
-    ids=["lexicon", "chain", "live world"],
+    ids=["lexicon", "arena with priors", "chain", "live world"],
 )
 def test_twins_learn_from_what_was_heard_and_the_log_verifies(settings, link):
     run = lexibot.run(settings, link=link, **program())

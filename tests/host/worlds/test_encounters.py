@@ -172,6 +172,12 @@ def test_contacts_as_trackers_and_simulators_save_them(text):
     assert moments(text) == [[(0, 1)], [(1, 2), (2, 3)]]
 
 
+@pytest.mark.parametrize("mark", ",;\t")
+def test_a_time_with_no_robots_is_a_moment_without_contacts(mark):
+    text = "time,source,target\n2024-03-01 10:00,,\n2024-03-01 10:01,a,b\n"
+    assert moments(text.replace(",", mark)) == [[], [(0, 1)]]
+
+
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
@@ -193,7 +199,7 @@ def test_contacts_that_are_in_doubt_are_refused(rows, cause):
 @pytest.mark.parametrize("feedback", ["outcome", "pointing"])
 @pytest.mark.parametrize(
     ("robots", "reach", "speed"),
-    [(5, None, None), (20, None, None), (20, 0.15, 0.03), (50, 0.2, 0.05)],
+    [(5, None, None), (5, 0.2, 0.005), (20, None, None), (20, 0.15, 0.03), (50, 0.2, 0.05)],
 )
 def test_the_default_rule_solves_the_arena(robots, reach, speed, feedback):
     arena = {"topology": "arena", "robots": robots, "range": reach, "speed": speed}
