@@ -69,8 +69,8 @@ from .simulator.simulation import Simulation as Simulation
 from .simulator.simulation import simulate as simulate
 from .sweeps.cells import Cell as Cell
 from .sweeps.cells import SweepPlan as SweepPlan
+from .sweeps.replay import replay as replay
 from .sweeps.results import Sweep as Sweep
-from .sweeps.robots import replay as replay
 from .sweeps.study import resume_study as resume_study
 from .sweeps.study import study as study
 from .sweeps.study_results import Study as Study

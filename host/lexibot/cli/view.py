@@ -5,28 +5,32 @@ import time
 import click
 
 from lexibot.coordinator.watcher import Scene, Watcher
-from lexibot.games.experiment import worded_choice
 from lexibot.games.rounds import Exchange, Round
 from lexibot.measures.language import dictionary
 from lexibot.measures.outcome import Outcome
 from lexibot.runlog.rows import Fault, FaultKind
 from lexibot.util.text import counted, percent, printable, some
+from lexicore.fixed import NONE
 
 PLAIN_SECONDS = 1.0
 STEP_HINT = "Enter plays the next exchange; c and Enter plays on to the end."
 
 
 class View(Watcher):
-    """Prints the lines that stay on the screen. A `slow` view shows every exchange."""
+    """Prints the lines that stay on the screen. While `pauses` pauses, it shows every exchange."""
 
     scene: Scene
 
-    def __init__(self, *, slow: bool, step: bool) -> None:
-        self.slow = slow
+    def __init__(self, pauses: Watcher, *, step: bool) -> None:
+        self._pauses = pauses
         self.step = step
         self.study: range | None = None  # its seeds
         self.first_run = True
         self._shown = time.monotonic()
+
+    @property
+    def slow(self) -> bool:
+        return self._pauses.pauses
 
     @property
     def place_in_study(self) -> str:
@@ -56,6 +60,9 @@ class View(Watcher):
             verdict = self.scene.experiment.verdict(outcome)
             self.say(f"{self.place_in_study}, seed {outcome.seed}: {verdict}")
 
+    def close(self) -> None:
+        """Give the screen back."""
+
     def say(self, line: str) -> None:
         click.echo(printable(line), err=True)
 
@@ -75,11 +82,12 @@ class PlainView(View):
         super().started(scene)
         self._shown = time.monotonic() - (0 if self.study else PLAIN_SECONDS)
         self._exchanges = scene.exchanges
+        self._names = scene.experiment.called(scene.robots)
 
     def exchanged(self, exchange: Exchange) -> None:
         self._exchanges += 1
         if self.slow:
-            self.say(self.scene.experiment.narrate(exchange, self.scene.robots))
+            self.say(self.scene.experiment.narrate(exchange, self._names))
         elif self._due(5 * PLAIN_SECONDS):  # a large team's rounds are long
             self.say(f"{counted(self._exchanges, 'exchange')} so far")
 
@@ -95,8 +103,8 @@ class PlainView(View):
         speakers = experiment.speakers
         words = dictionary(self.scene.choices()[:speakers])
         return [
-            f"{name} = {worded_choice('signal', word.commonest)}"
-            + (f" ({word.speakers}/{speakers})" if speakers > 1 else "")
+            f"{name} = {word.worded}"
+            + (f" ({word.speakers}/{speakers})" if speakers > 1 and word.commonest != NONE else "")
             for name, word in zip(experiment.meaning_names(), words, strict=True)
         ]
 
@@ -105,7 +113,7 @@ class CalibrationView(View):
     """Shows a calibration's faults and prints as they come, and its count every few seconds."""
 
     def __init__(self) -> None:
-        super().__init__(slow=False, step=False)
+        super().__init__(Watcher(), step=False)
 
     def progress(self, done: int, total: int) -> None:
         if self._due(5 * PLAIN_SECONDS):

@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from lexibot.benches import Bench
+from lexibot.benches.virtual import VirtualBench
 from lexibot.coordinator.physical_world import reach_world
 from lexibot.coordinator.seat import Seat
 from lexibot.coordinator.team import SeatedTeam
@@ -74,8 +75,10 @@ class _Conductor:
                 log.begin(experiment, self.where, members, game)
             team.enrol()
             names = [member.name for member in members]
-            self.watcher.started(Scene(experiment, game, names, log.path, team.latency))
+            latency = None if isinstance(bench, VirtualBench) else team.latency
+            self.watcher.started(Scene(experiment, game, names, log.path, latency))
             while not game.over():
+                team.followed = self.watcher.pauses
                 played = experiment.play_round(team)
                 latencies = [seat.latency.take() for seat in team.seats]
                 log.add_round(played, latencies, list(self.take_faults()), game)

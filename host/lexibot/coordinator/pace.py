@@ -21,6 +21,10 @@ class Pace(Watcher):
         self._seconds = seconds
         self._stopped = threading.Event()
 
+    @property
+    def pauses(self) -> bool:
+        return self._seconds > 0
+
     def started(self, scene: Scene) -> None:
         self._stopped.clear()
 
@@ -48,6 +52,10 @@ class Step(Watcher):
         self._stepping = self._running = True
         self._go_on: SimpleQueue[None] = SimpleQueue()
         self._one_question = threading.Lock()
+
+    @property
+    def pauses(self) -> bool:
+        return self._stepping
 
     def started(self, scene: Scene) -> None:
         self._go_on = SimpleQueue()

@@ -10,12 +10,13 @@ from lexibot.coordinator.direct_acts import DirectActs
 from lexibot.coordinator.medium import AudibleMedium, PhysicalMedium
 from lexibot.coordinator.seat import Seat
 from lexibot.games.experiment import Experiment
-from lexibot.games.rounds import Checkable, Exchange, PlayAct, Team
+from lexibot.games.rounds import ROBOT_COLUMNS, Checkable, Exchange, PlayAct, Team
 from lexibot.links import program
 from lexibot.runlog.rows import Member, OnFault
 from lexibot.util.threads import at_once
 from lexicore.channel import Channel
 from lexicore.games.roles import Ask, Medium, Playable, Talker
+from lexicore.wire.messages import NO_OUTCOME
 
 WAKE_SECONDS = 0.2  # an untimed wait can sleep through Ctrl-C
 
@@ -47,6 +48,7 @@ class SeatedTeam(Team):
         self._on_exchange = on_exchange
         self._cancelled = threading.Event()
         self._released = False
+        self.followed = False  # by people, one exchange after another
         robots = zip(bench.connect(experiment), game.agents(), experiment.rules, strict=True)
         self.seats = [
             Seat(reached, agent, rule.wire_name, bench, wait_seconds, on_fault, self._cancelled)
@@ -81,7 +83,8 @@ class SeatedTeam(Team):
 
     def players(self, stand_in: Callable[[Ask], Checkable]) -> Sequence[Any]:
         self.enrol()
-        return [stand_in(seat.ask) for seat in self.seats]
+        self._players: Sequence[Any] = [stand_in(seat.ask) for seat in self.seats]
+        return self._players
 
     def act_player(self, talkers: Sequence[Talker]) -> PlayAct:
         return self._direct or super().act_player(talkers)
@@ -103,7 +106,7 @@ class SeatedTeam(Team):
     def together(self, work: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
         """Do the work on every item at once. The first failure stops the rest."""
         items = list(items)
-        if self._pool is None or len(items) < 2:
+        if self._pool is None or self.followed or len(items) < 2:
             return super().together(work, items)
         futures = [self._pool.submit(work, item) for item in items]
         pending = set(futures)
@@ -114,6 +117,10 @@ class SeatedTeam(Team):
         return [future.result() for future in futures]
 
     def exchanged(self, exchange: Exchange) -> None:
+        if self.followed:  # otherwise a robot learns an outcome with its next request
+            for place in (getattr(exchange, r) for r in ROBOT_COLUMNS if hasattr(exchange, r)):
+                if self._players[place].outcome != NO_OUTCOME:
+                    self._players[place].check()
         self._on_exchange(exchange)
 
     def check(self, players: Sequence[Checkable]) -> None:

@@ -1,6 +1,7 @@
 """How a run in progress tells a display, or a script, what is happening."""
 
 import threading
+from array import array
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from lexibot.measures.language import Choices
 from lexibot.measures.outcome import Outcome
 from lexibot.runlog.rows import Fault
 from lexibot.util.text import printable
+from lexibot.worlds import LiveWorldSpec
+from lexicore.games.lexicon import LexiconGame
 from lexicore.games.roles import Playable
 
 
@@ -22,13 +25,15 @@ class Scene:
         game: Playable,
         robots: Sequence[str],
         log: Path,
-        latency: Callable[[int], float | None],
+        latency: Callable[[int], float | None] | None = None,
     ) -> None:
         self.experiment = experiment
         self.robots = list(map(printable, robots))  # their names
         self.log = log
         self._game = game
-        self.latency = latency  # a robot's mean seconds to answer in this round, if it was asked
+        self.linked = latency is not None  # virtual robots have no links, and nor has a replay
+        # A robot's mean seconds to answer in this round, if it was asked
+        self.latency = latency or (lambda place: None)
 
     @property
     def rounds(self) -> int:
@@ -45,11 +50,27 @@ class Scene:
 
     def choices(self) -> Choices:
         """What each robot would now do for each meaning; -1 where it is undecided."""
-        return self.experiment.language([agent.table.cells for agent in self._game.agents()])
+        return self.experiment.language(self._tables())
+
+    def efficiency(self) -> float | None:
+        """The efficiency at this moment, also within a round; None if it is not known yet."""
+        game = self._game
+        if isinstance(self.experiment.world, LiveWorldSpec) and not game.rounds:
+            return None  # such a world is scored only after each trial
+        # A lexicon's own `right` holds only between two rounds.
+        return (game.examined() if isinstance(game, LexiconGame) else game.right()) / game.chances()
+
+    def _tables(self) -> "list[array[int]]":
+        return [agent.table.cells for agent in self._game.agents()]
 
 
 class Watcher:
     """Override what you need. `exchanged` and `faulted` may come from several threads at once."""
+
+    @property
+    def pauses(self) -> bool:
+        """Whether people follow each exchange. The robots then play in turn, and learn at once."""
+        return False
 
     def study_started(self, seeds: range) -> None:
         """The runs that follow belong to a study of these seeds."""
@@ -79,6 +100,10 @@ class Watchers(Watcher):
     def __init__(self, *watchers: Watcher) -> None:
         self._watchers = watchers
         self._one_exchange = threading.Lock()
+
+    @property
+    def pauses(self) -> bool:
+        return any(watcher.pauses for watcher in self._watchers)
 
     def study_started(self, seeds: range) -> None:
         for watcher in self._watchers:

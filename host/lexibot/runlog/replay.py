@@ -27,11 +27,14 @@ def replayed_outcome(log: RunLog) -> Outcome | None:
 
 
 def replayed_rounds(
-    log: RunLog, game: Playable, keep: Callable[[Exchange], None] | None = None
+    log: RunLog,
+    game: Playable,
+    keep: Callable[[Exchange], None] | None = None,
+    exchanged: Callable[[Exchange], None] | None = None,
 ) -> Iterator[Round]:
     """Take a started game through the log's rounds, and yield each as it would be logged today.
 
-    `keep` gets each exchange likewise.
+    `keep` gets each exchange likewise, and `exchanged` gets each as soon as it has been played.
     """
     experiment = log.experiment
     logged, for_the_world = log.exchanges(), log.exchanges()
@@ -49,6 +52,8 @@ def replayed_rounds(
                 keep(row._replace(time=found.time, latency=found.latency))
 
     team = Team(game, compare_exchanges)
+    if exchanged:
+        team.exchanged = exchanged  # type: ignore[method-assign, assignment]
     tables = [agent.table.cells for agent in game.agents()]
     for found in log.rounds():
         length = "the end" if game.over() else "one more round"

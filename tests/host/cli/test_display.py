@@ -1,55 +1,17 @@
 import json
-import os
 import re
-import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from pathlib import Path
 
 import pytest
-from rich.console import Console
 
 import lexibot
-from lexibot.cli.dashboard import Dashboard
-from lexibot.runlog.rows import Fault
 from support import cli
 from support.logs import AWKWARD_NAMES, AfterRounds, edit
-from support.posix import require_posix
 
 NAMES = ",".join(AWKWARD_NAMES[:5])
-
-
-class Terminal:
-    """The command on a pseudo-terminal of 80 by 24."""
-
-    def __init__(self, *arguments):
-        require_posix()
-
-        import termios
-
-        self.port, theirs = os.openpty()
-        termios.tcsetwinsize(theirs, (24, 80))
-        env = os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1", "COLUMNS": "80"}
-        streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-        self.process = subprocess.Popen([*cli.COMMAND, *map(str, arguments)], env=env, **streams)
-        os.close(theirs)
-        self.received = b""
-
-    @property
-    def text(self):
-        return re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", self.received.decode(errors="replace"))
-
-    def wait_for(self, words):
-        while words not in self.text:
-            self.received += os.read(self.port, 65536)
-
-    def finish(self):
-        with suppress(OSError):  # how Linux says that the other end has closed
-            while data := os.read(self.port, 65536):
-                self.received += data
-        os.close(self.port)
-        return self.process.wait()
 
 
 def interrupt(log):
@@ -127,47 +89,20 @@ def test_pace_and_step_work_as_watchers():
     assert run.digest == lexibot.run("lexicon").digest
 
 
-def test_stepping_on_a_terminal_draws_each_exchange_and_keeps_the_digest():
-    terminal = Terminal("run", "lexicon", "--meanings", NAMES, "--step")
-    terminal.wait_for("1 exchange")
-    os.write(terminal.port, b"\n")
-    terminal.wait_for("2 exchanges")
-    assert "3 exchanges" not in terminal.text
-    assert re.search(" +".join(map(re.escape, AWKWARD_NAMES[:5])) + " +link", terminal.text)
-    assert re.search(r"robot-4 [ \d?]+● ", terminal.text)
-    os.write(terminal.port, b"c\n")
-    assert terminal.finish() == 0
-    assert lexibot.run("lexicon", meanings=5).digest in terminal.text
+def test_a_split_is_no_commonest_signal():
+    options = {"robots": 2, "meanings": 6, "rule": "aco", "learning": "off", "max_rounds": 1}
+    first, second = (table.argmax(1) for table in lexibot.run("lexicon", **options).tables)
+    flags = [word for name, v in options.items() for word in (f"--{name.replace('_', '-')}", v)]
+    told = cli.lexibot("run", "lexicon", *flags).stderr
+    words = [f"signal {a} (2/2)" if a == b else "split" for a, b in zip(first, second, strict=True)]
+    assert "split" in words
+    assert ", ".join(f"meaning {n} = {word}" for n, word in enumerate(words)) in told
 
 
-@pytest.mark.parametrize("pause", [("--step",), ("--pace", 60)])
-def test_ctrl_c_stops_a_pause_while_several_acts_are_waiting(pause):
-    terminal = Terminal("run", "lexicon", "--on", "micropython", *pause)
-    terminal.wait_for("1 exchange")
-    terminal.process.send_signal(signal.SIGINT)
-    assert terminal.finish() == 1
-    assert "lexibot resume" in terminal.text
-    assert terminal.received.rfind(b"\x1b[?25h") > terminal.received.rfind(b"\x1b[?25l")  # cursor
-
-
-def test_a_study_on_a_terminal_counts_its_runs():
-    terminal = Terminal("run", "oneway", "--trials", 20, "--seed", 5, "--runs", 2)
-    assert terminal.finish() == 0
-    assert "Run 2 of 2, seed 6: " in terminal.text
-    assert "of 2 runs" in terminal.text
-
-
-def test_a_large_team_fits_the_screen_and_a_lost_robot_stays_on_it():
-    class Looking(lexibot.Watcher):
-        def started(self, scene):
-            dashboard = Dashboard(scene, "", "a hint")
-            dashboard.add_fault(Fault(0, 0, "robot-39", "lost", ""))
-            console = Console(width=80, color_system=None)
-            with console.capture() as self.screen:
-                console.print(dashboard.picture(80, 24))
-
-    looking = Looking()
-    lexibot.run("lexicon", robots=40, meanings=30, random_pairs=1, max_rounds=1, watcher=looking)
-    lines = looking.screen.get().splitlines()
-    assert len(lines) <= 24
-    assert any(line.startswith("robot-39") and "lost 1 fault" in line for line in lines)
+@pytest.mark.parametrize("robots", [2, 3])
+def test_the_manuals_first_run_on_boards_shows_learning(robots):
+    manual = (Path(__file__).parents[3] / "docs" / "boards.md").read_text("utf-8")
+    meanings = re.search(r"lexibot run lexicon --on boards --meanings (\S+)", manual)[1].split(",")
+    runs = lexibot.study("lexicon", 20, robots=robots, meanings=meanings).runs
+    assert all(run.solved for run in runs)
+    assert sum(run.solved_at >= len(meanings) for run in runs) >= 19

@@ -10,31 +10,33 @@ from lexibot.cli.options import pace_option, step_option
 
 @options.where_options
 @click.command(cls=options.SectionedCommand)
-@click.argument("store", type=Path)
-@click.option("--cell", type=int, required=True, help="The row's cell.")
-@click.option("--seed", type=int, required=True, help="The row's seed.")
-@click.option("--log", type=Path, help="Where to log; by default a new file under runs/.")
+@click.argument("path", metavar="LOG|STUDY|STORE", type=Path)
+@click.option("--cell", type=int, help="The cell of a sweep's row.")
+@click.option("--seed", type=int, help="The seed of a sweep's row, or of a study's run.")
+@click.option("--log", type=Path, help="Where to log a row; by default a new file under runs/.")
 @pace_option
 @step_option
 @options.json_option
 def command(
-    store: Path,
-    cell: int,
-    seed: int,
+    path: Path,
+    cell: int | None,
+    seed: int | None,
     log: Path | None,
     pace: float | None,
     step: bool,
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Play a row of a sweep on robots, and check its digest."""
-    from lexibot.cli.display import Display
+    """Show a logged run again, or play a sweep's row on robots and check its digest."""
+    from lexibot.cli.display import display
     from lexibot.cli.summary import show_run
 
-    where = options.given(given)
-    run = lexibot.replay(store, cell, seed, log=log, watcher=Display(pace, step), **where)
+    with display(pace, step) as watcher:
+        run = lexibot.replay(path, cell, seed, log=log, watcher=watcher, **options.given(given))
     if as_json:
-        options.print_json(run.summary() | {"cell": cell, "matches": True})
-    else:
+        row = {} if cell is None else {"cell": cell, "matches": True}
+        options.print_json(run.summary() | row if run else {"log": str(path), "digest": None})
+    elif run:
         show_run(run, as_json)
-        click.echo(f"The robots gave the sweep's row for cell {cell} and seed {seed}.")
+        if cell is not None:
+            click.echo(f"The robots gave the sweep's row for cell {cell} and seed {seed}.")

@@ -18,11 +18,13 @@ def command(
     log: Path, world: str | None, pace: float | None, step: bool, as_json: bool, **given: Any
 ) -> None:
     """Continue an interrupted run, or a study's folder."""
-    from lexibot.cli.display import Display
+    from lexibot.cli.display import display
     from lexibot.cli.summary import show_run, show_study
 
-    arguments = {"watcher": Display(pace, step), "world": world, **options.given(given)}
-    if log.is_dir():
-        show_study(lexibot.resume_study(log, **arguments), as_json)
+    with display(pace, step) as watcher:
+        resume = lexibot.resume_study if log.is_dir() else lexibot.resume
+        played = resume(log, watcher=watcher, world=world, **options.given(given))
+    if isinstance(played, lexibot.Run):
+        show_run(played, as_json)
     else:
-        show_run(lexibot.resume(log, **arguments), as_json)
+        show_study(played, as_json)

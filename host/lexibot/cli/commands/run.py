@@ -26,11 +26,17 @@ def command(
     **given: Any,
 ) -> None:
     """Play a run on robots, and log it. GAME is lexicon, oneway or FILE.toml."""
-    from lexibot.cli.display import Display
+    from lexibot.cli.display import display
     from lexibot.cli.summary import show_run, show_study
 
-    arguments = {"log": log, "watcher": Display(pace, step), **options.given(given)}
-    if runs is None:
-        show_run(lexibot.run(game, **arguments), as_json)
+    with display(pace, step) as watcher:
+        arguments = {"log": log, "watcher": watcher, **options.given(given)}
+        played = (
+            lexibot.run(game, **arguments)
+            if runs is None
+            else lexibot.study(game, runs, **arguments)
+        )
+    if isinstance(played, lexibot.Run):
+        show_run(played, as_json)
     else:
-        show_study(lexibot.study(game, runs, **arguments), as_json)
+        show_study(played, as_json)
