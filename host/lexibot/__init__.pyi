@@ -80,9 +80,11 @@ from .util.micropython import find_micropython as find_micropython
 __version__: str
 from .coordinator.calibration import Calibration as Calibration
 from .coordinator.calibration import calibrate as calibrate
+from .games.experiment import Standing as Standing
 from .games.lexicon import SensedExchange as SensedExchange
 from .games.rounds import Checkable as Checkable
 from .games.rounds import Team as Team
+from .measures.language import Account as Account
 from .papers.findings import Plate as Plate
 from .papers.findings import TextTable as TextTable
 from .rules.mix import Part as Part
