@@ -1,10 +1,9 @@
 from . import radio as radio
 from .benches import Bench as Bench
 from .benches import Reached as Reached
-from .benches.listen import Heard as Heard
-from .benches.listen import Vocabulary as Vocabulary
 from .benches.listen import listen as listen
 from .benches.radio import RadioBench as RadioBench
+from .benches.swarm import Swarm as Swarm
 from .boards.flash import Flashed as Flashed
 from .boards.flash import FlashFailed as FlashFailed
 from .boards.flash import flash as flash
@@ -42,6 +41,8 @@ from .papers.claims import Claim as Claim
 from .papers.findings import Reproduction as Reproduction
 from .papers.reproduce import reproduce as reproduce
 from .radio import Radio as Radio
+from .radio.heard import Heard as Heard
+from .radio.heard import Vocabulary as Vocabulary
 from .reports.curve_figure import plot_curves as plot_curves
 from .results import load as load
 from .results import report as report
@@ -49,6 +50,9 @@ from .rules.errors import BadRule as BadRule
 from .runlog.export import export as export
 from .runlog.loaded import LoadedRun as LoadedRun
 from .runlog.reader import RunLog as RunLog
+from .runlog.record import Change as Change
+from .runlog.record import Moment as Moment
+from .runlog.record import SwarmRecord as SwarmRecord
 from .runlog.rows import Fault as Fault
 from .runlog.rows import FaultKind as FaultKind
 from .runlog.rows import Member as Member

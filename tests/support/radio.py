@@ -6,9 +6,9 @@ from collections import Counter
 from pathlib import Path
 
 import lexibot
-from lexibot.benches.loopback import LOOPBACK, LoopbackBench, free_port
-from lexibot.benches.processes import RobotProcess, write_firmware
-from lexibot.boards.firmware import firmware_sources
+from lexibot.benches import room
+from lexibot.benches.loopback import LOOPBACK, LoopbackBench
+from lexibot.benches.processes import write_firmware
 from lexibot.boards.radio_setup import RadioSetup
 from lexibot.radio.udp import UdpRadio
 from lexibot.runlog.reader import RunLog
@@ -21,21 +21,16 @@ STAND_INS = {path.name: path.read_bytes() for path in Path(__file__).parent.glob
 NETWORK, PASSWORD = "lab", "correct horse 7"
 
 
-class Room:
-    """Robots get the settings that `flash` would give them, but with loopback's addresses."""
+class Room(room.Room):
+    """Robots get the settings that `flash` would give them, and stand-ins for a board's radios."""
 
     def __init__(self, folder, size=6, **air):
         require_posix()
-        self.folder = folder
-        taken = set()
-        self.ports = [free_port(taken) for _ in range(size)]
-        self.addresses = [f"{LOOPBACK}:{port}" for port in self.ports]
+        super().__init__(folder, size)
         self.added = 0
-        self.configs = {}
-        self.robots = {}
-        write_firmware(folder / "firmware", firmware_sources() | STAND_INS)
-        room = {"ports": self.ports, "networks": {NETWORK: PASSWORD}, **air}
-        (folder / "room.json").write_text(json.dumps(room))
+        write_firmware(folder / "firmware", STAND_INS)
+        about = {"ports": self.ports, "networks": {NETWORK: PASSWORD}, **air}
+        (folder / "room.json").write_text(json.dumps(about))
 
     def add(self, name, *, home=None, faults=None, **setup):
         """On Wi-Fi, unless `setup` says otherwise."""
@@ -44,30 +39,11 @@ class Room:
         radio, sources = RadioSetup(**setup).prepare()
         port = self.ports[self.added]
         self.added += 1
-        if "wifi" in radio:
-            radio |= {"bind": (LOOPBACK, port), "everyone": [(LOOPBACK, p) for p in self.ports]}
         if faults:
             radio |= {"module": "lossy_radio", "faults": faults}
-        self.configs[home or name] = {"name": name, "radio": radio}
-        write_firmware(self.folder / (home or name), {**sources, "port": b"%d" % port})
+        self.install(home or name, radio, {**sources, "port": b"%d" % port}, port)
+        self.configs[home or name]["name"] = name
         return self.switch_on(home or name)
-
-    def switch_on(self, name):
-        self.robots[name] = RobotProcess(
-            self.folder / "firmware", self.folder / name, self.configs[name]
-        )
-        return self.robots[name]
-
-    def switch_off(self, name):
-        self.robots.pop(name).stop()
-
-    def reboot(self, name):
-        self.switch_off(name)
-        self.switch_on(name)
-
-    def close(self):
-        for name in list(self.robots):
-            self.switch_off(name)
 
 
 class TappedRadio(UdpRadio):

@@ -70,6 +70,10 @@ class Member(Node):
         """Whether no host has set the robot up. One that has keeps it until it reboots."""
         return self.board.agent is self.player
 
+    def failed(self, error: Exception) -> None:
+        """Keep what the rule or a hook raised for whoever listens, as no host hears of it."""
+        self.problem = type(error).__name__ + ": " + str(error)
+
     def listening(self) -> bool:
         return self.guest_until > self.air.seconds
 
@@ -81,7 +85,12 @@ class Member(Node):
         return super().join(sequence, payload)
 
     def serve(self, request: bytearray, end: int, reply: bytearray) -> int:
-        end = super().serve(request, end, reply)
+        try:
+            end = super().serve(request, end, reply)
+        except Exception as error:
+            if self.caller == self.guest:
+                self.failed(error)
+            raise
         if self.caller == self.guest and self.free():
             # A guest that has finished still gets its last reply again, until another is admitted.
             kind = request[at.KIND]
@@ -121,6 +130,8 @@ class Hostless(Visitor):
         self.saved: list[int] | None = None  # what the tables in flash say
         self.call_at = self.save_at = 0  # by the air's seconds
         self.save_pause = 1
+        self.pause_ms = game.get("pause_ms", _PAUSE_MS)
+        self.waits = game.get("waits")  # until it is first listened to
         self.speak_at = ticks_ms()
         chance = unpack("<I", urandom(4))[0] >> 2
         seed(chance)
@@ -141,10 +152,10 @@ class Hostless(Visitor):
             pause = _CALL_SECONDS if node.neighbours else _LONELY_CALL_SECONDS
             self.call_at = self.air.seconds + pause
         if not node.listening() and ticks_diff(ticks_ms(), self.speak_at) >= 0:
-            if node.neighbours:
+            if node.neighbours and (node.words or not self.waits):
                 self.speak()
-            pause = _SETTLED_PAUSE_MS if node.settled() else _PAUSE_MS
-            self.speak_at = ticks_add(ticks_ms(), randrange(2 * pause))
+            pause = max(self.pause_ms, _SETTLED_PAUSE_MS if node.settled() else 0)
+            self.speak_at = ticks_add(ticks_ms(), randrange(2 * pause + 1))
         return busy or node.listening()
 
     def speak(self) -> None:
@@ -156,7 +167,7 @@ class Hostless(Visitor):
         node.visit = visit = Visit(choice(node.neighbours), node.ticket, node.leeway, channel)
         self.play(visit)
         if visit.error:
-            node.problem = repr(visit.error)
+            node.failed(visit.error)
         if visit.progress == r.PLAYED and player.learning:
             node.streak = 0 if visit.failures else min(node.streak + 1, _SETTLING_ACTS)
         player.learning = 1

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _HOLD_MS = const(150)  # less than a host waits before it asks again
 _TURN_MS = const(100)
+_READERS = const(3)
 
 
 class Node:
@@ -37,7 +38,7 @@ class Node:
         self.for_others = Responder(self.board, self.serve)  # never in sequence
         self.held: tuple[bytes, bytes, bytes] | None = None  # a REPORT, until there is news
         self.held_at = ticks_ms()
-        self.words = b""
+        self.words: dict[bytes, bytes] = {}  # what each who asks is reading, chunk by chunk
 
     # Hooks, for a robot without a host
 
@@ -117,8 +118,10 @@ class Node:
         if kind == r.WORDS:
             offset = offset_in(request)
             if offset == 0:
-                self.words = json.dumps(self.vocabulary()).encode()
-            return put_bytes(reply, at.PAYLOAD, self.words, offset)
+                if self.caller not in self.words and len(self.words) == _READERS:
+                    self.words.clear()
+                self.words[self.caller] = json.dumps(self.vocabulary()).encode()
+            return put_bytes(reply, at.PAYLOAD, self.words.get(self.caller, b""), offset)
         if kind == m.SETUP:  # whatever act was going on is void
             self.visit = self.held = None
             self.ticket = self.guest = b""

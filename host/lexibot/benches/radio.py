@@ -26,7 +26,8 @@ def open_hub(where: Where, radio: Radio | None = None) -> Hub:
         raise BadInput("on radio, use --link udp and --address, or --link gateway and --gateway")
     if radio is None and link == "gateway":
         radio = GatewayRadio(where.gateway)
-    radio = radio or udp.UdpRadio(map(udp.endpoint, where.address or [udp.BROADCAST]))
+    addresses = where.address or team.addresses or [udp.BROADCAST]
+    radio = radio or udp.UdpRadio(map(udp.endpoint, addresses))
     return Hub(radio, bytes.fromhex(team.key))
 
 

@@ -17,8 +17,9 @@ from lexibot.links.discovery import GREETING_SECONDS
 from lexibot.links.families import Connector
 from lexibot.radio import udp
 from lexibot.radio.keys import enlist, team_path
-from lexibot.settings.declarations import declarations
+from lexibot.settings.declarations import declarations, spelled
 from lexibot.settings.games import Lexicon
+from lexibot.settings.hostless import HOSTLESS_SETTINGS
 from lexibot.util.files import read_text
 
 PASSWORD_VARIABLE = "LEXIBOT_WIFI_PASSWORD"
@@ -27,11 +28,6 @@ DEFAULT_CHANNEL = 1
 LAST_CHANNEL = 11  # that an ESP32 may use before it is told its country
 JOIN_SECONDS = 15.0
 MAX_PASSWORD_BYTES = 10_000
-# What a robot can do by itself. Any other setting is refused, and so is a new one.
-HOSTLESS_SETTINGS = (
-    *("meanings", "meaning_names", "signals", "feedback"),
-    *("rule", "parameters", "rho", "delta", "beta", "normalise"),
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +68,7 @@ class RadioSetup:
         if self.gateway:
             return settings | {"gateway": True}, sources
         if self.hostless:
-            settings["hostless"], with_rule = _game(self.hostless)
+            settings["hostless"], with_rule = hostless_game(self.hostless)
             sources |= with_rule
         settings["team"] = team_path(self.team).stem
         settings["key"] = enlist(self.team, "gateway" if self.wifi is None else "udp")
@@ -139,11 +135,13 @@ def _wifi(network: str, password: str | None) -> dict[str, Any]:
     }
 
 
-def _game(settings: Lexicon) -> tuple[dict[str, Any], dict[str, bytes]]:
+def hostless_game(settings: Lexicon) -> tuple[dict[str, Any], dict[str, bytes]]:
     """The game as a robot without a host takes it, and the file of a user's rule."""
     for name in declarations(Lexicon):
         if name not in HOSTLESS_SETTINGS and getattr(settings, name) != getattr(Lexicon(), name):
-            raise BadInput(f"{name} needs a host, so robots without one cannot be given it")
+            raise BadInput(
+                f"{spelled(name)} needs a host, so robots without one cannot be given it"
+            )
     experiment = prepare(settings, {})
     player = experiment.build().agents()[0]
     meanings, signals = experiment.shapes[0]

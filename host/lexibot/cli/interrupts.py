@@ -33,8 +33,9 @@ def stoppable() -> Iterator[None]:
             sys.__unraisablehook__(dropped)
 
     signal.signal(signal.SIGTERM, interrupt)
-    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is for a background job
-        signal.signal(signal.SIGINT, interrupt)
+    for number in (signal.SIGINT, getattr(signal, "SIGHUP", signal.SIGINT)):  # a terminal closes
+        if signal.getsignal(number) != signal.SIG_IGN:  # as for a background job, or under nohup
+            signal.signal(number, interrupt)
     sys.unraisablehook = on_dropped
     try:
         yield

@@ -39,6 +39,20 @@ class Hub:
         with self._lock:
             self.radio.send(address, self._station.wrap(address, frame, self._now()))
 
+    def call(self) -> None:
+        """Ask all in range for their names, which `answered_since` gives."""
+        with self._lock:
+            self.radio.send(EVERYONE, self._station.call(self._now()))
+
+    def answered_since(self, began: float, wanted: Collection[str] = ()) -> dict[str, bytes]:
+        """The address of each robot that has said its name since then, by `time.monotonic`."""
+        with self._lock:
+            return self._by_name(self._names_since(began), wanted)
+
+    def identity_at(self, address: bytes) -> bytes | None:
+        """What the robot at this address drew when it started."""
+        return self._station.identities.get(address)
+
     def roll_call(
         self, seconds: float, wanted: Collection[str] = (), to: bytes = EVERYONE
     ) -> dict[str, bytes]:
@@ -48,7 +62,7 @@ class Hub:
         quiet = 0
 
         def heard() -> dict[bytes, str]:
-            return {at: name for at, (name, when) in self._answers.items() if when >= began}
+            return self._names_since(began)
 
         def complete() -> bool:
             return set(wanted) <= set(heard().values()) if wanted else quiet >= QUIET_CALLS
@@ -60,17 +74,20 @@ class Hub:
                 self._answered.wait_for(lambda: to != EVERYONE and complete(), CALL_SECONDS)
                 quiet = quiet + 1 if found and found == heard() else 0
                 found = heard()
-        return self._by_name({at: n for at, n in found.items() if not wanted or n in wanted})
+        return self._by_name(found, wanted)
 
     def close(self) -> None:
         self._open = False
         self._listener.join()
         self.radio.close()
 
-    def _by_name(self, names: dict[bytes, str]) -> dict[str, bytes]:
+    def _names_since(self, began: float) -> dict[bytes, str]:
+        return {at: name for at, (name, when) in self._answers.items() if when >= began}
+
+    def _by_name(self, names: dict[bytes, str], wanted: Collection[str]) -> dict[str, bytes]:
         addresses: dict[str, bytes] = {}
         for address, name in names.items():
-            if addresses.setdefault(name, address) != address:
+            if (not wanted or name in wanted) and addresses.setdefault(name, address) != address:
                 both = " and ".join(sorted(map(self.radio.spell, (addresses[name], address))))
                 raise LexibotError(
                     f"the robots at {both} are both named {name};"

@@ -14,6 +14,7 @@ from lexibot.games.experiment import Experiment
 from lexibot.games.lexicon import LexiconExperiment
 from lexibot.games.rounds import FIXED_POINT_COLUMNS, OPTIONAL_COLUMNS, ROBOT_COLUMNS
 from lexibot.runlog.reader import RunLog
+from lexibot.runlog.record import export_record, is_record
 from lexibot.runlog.schema import row_types
 from lexibot.runlog.study_folder import StudyFolder, study_at
 from lexibot.settings.declarations import unknown
@@ -140,17 +141,22 @@ _TEXTS = {"links": EDGES, "rule": PYTHON}  # the same for all the runs of a stud
 
 
 def export(
-    log: str | PathLike[str], out: str | Path | None = None, what: str = "exchanges"
+    log: str | PathLike[str], out: str | Path | None = None, what: str | None = None
 ) -> None:
     """Write the log's exchanges, rounds, tables, faults, contacts or positions as CSV.
 
     Without `out`, it goes to stdout. "links" writes the topology as a file of edges, and "rule"
     the source of a user's rule. Of a mixed team's files, "rule:NAME.py" chooses one.
     For a study's folder each row begins with its run's seed, and "runs" has a row for each run.
+    A swarm's record has "words", which is its default, "readings", "moments" and "events".
     """
-    what, _, name = what.partition(":") if what.startswith("rule:") else (what, "", "")
     with noting_inputs():
         study = study_at(log)
+        if not study and is_record(Path(log)):
+            export_record(Path(log), out, what or "words")
+            return
+        what = what or "exchanges"
+        what, _, name = what.partition(":") if what.startswith("rule:") else (what, "", "")
         if what not in (parts := [*_TABLES, *_TEXTS, *["runs"] * bool(study)]):
             raise unknown(f"a part of a {'study' if study else 'log'}", what, parts)
         with (

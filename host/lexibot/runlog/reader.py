@@ -18,9 +18,9 @@ from lexibot.measures.outcome import Outcome
 from lexibot.runlog.checksums import check_table
 from lexibot.runlog.migrations import experiment_from
 from lexibot.runlog.rows import Fault, FaultKind, Member
-from lexibot.runlog.schema import RUN_LOG, TABLES, measure_versions, row_types
+from lexibot.runlog.schema import RUN_LOG, SWARM_RECORD, TABLES, measure_versions, row_types
 from lexibot.settings.where import Where
-from lexibot.util.database import Reader, check_structure, value_of
+from lexibot.util.database import OtherKind, Reader, check_structure, value_of
 from lexibot.util.files import note_input
 from lexibot.util.text import counted
 from lexicore.fixed import NONE
@@ -30,6 +30,10 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _BLANKS = {int: NONE, float: NONE}
+
+
+class NotARun(BadInput):
+    """A swarm's record was given in place of a run log."""
 
 
 class RunLog:
@@ -42,7 +46,15 @@ class RunLog:
             raise BadInput(f"{path} is a folder, not a run log; name one run's .sqlite file")
         if not path.is_file():
             raise BadInput(f"there is no run log at {path}")
-        self._file = Reader(path, RUN_LOG)
+        try:
+            self._file = Reader(path, RUN_LOG)
+        except OtherKind as error:
+            if error.application_id != SWARM_RECORD.application_id:
+                raise
+            raise NotARun(
+                f"{path} records only a swarm's words. Timing decided its acts, so nothing can"
+                " replay or continue it; `report` and `export` read it"
+            ) from None
         self._checked: set[str] = set()
         self.format = self._file.format
 

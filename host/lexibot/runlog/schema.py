@@ -10,6 +10,7 @@ from lexibot.worlds import LiveWorldSpec
 from lexibot.worlds.live import SCORING_VERSION
 
 RUN_LOG = FileKind("a run log", 0x4C584254, 2, "use a copy, or play the run again")  # "LXBT"
+SWARM_RECORD = FileKind("a swarm's record", 0x4C584852, 1, "use a copy")  # "LXHR"; see record.py
 
 # Those that have a row in `checksums`. A checkpoint carries its own.
 TABLES = (

@@ -32,6 +32,12 @@ class Incomplete(Damaged):
     """A database has been parted from its -wal."""
 
 
+class OtherKind(Damaged):
+    """A database is not of the kind that was asked for."""
+
+    application_id = 0
+
+
 class FileKind(NamedTuple):
     """A kind of database, with the marks in its header."""
 
@@ -161,8 +167,10 @@ class Reader:
         self.format: int = value_of(self.connection, "PRAGMA user_version")
 
     def _check_marks(self, path: Path, kind: FileKind) -> None:
-        if value_of(self.connection, "PRAGMA application_id") != kind.application_id:
-            raise Damaged(f"{path} is not {kind.noun}, or is damaged")
+        if (found := value_of(self.connection, "PRAGMA application_id")) != kind.application_id:
+            error = OtherKind(f"{path} is not {kind.noun}, or is damaged")
+            error.application_id = found
+            raise error
         if self.format > kind.format:
             raise BadInput(
                 f"{path} is damaged, or has format {self.format}, from a later Lexibot;"

@@ -128,7 +128,7 @@ def test_a_gateway_that_is_unplugged_is_found_on_its_new_port(room):
         def round_ended(self, played):
             if played.round == 0:
                 Path("ports/usb0").unlink()
-                room.reboot("gate")
+                room.switch_on("gate")
                 plug_in(room.robots["gate"], "ports/usb1")
 
     run = lexibot.run("lexicon", on="radio", robot=names, watcher=Replug())

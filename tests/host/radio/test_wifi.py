@@ -73,7 +73,7 @@ def test_a_recording_changes_nothing_even_after_a_reboot(room):
 
     for reboot in (False, True):
         for name in ("ant", "bee") if reboot else ():
-            room.reboot(name)
+            room.switch_on(name)
         assert lexibot.listen(address=room.addresses, robot=PAIR) == before
         with socket.socket(type=socket.SOCK_DGRAM) as replayer:
             replayer.bind((LOOPBACK, 0))
@@ -89,7 +89,7 @@ def test_robots_that_reboot_around_an_act_play_on(room, kind):
     radio, opened = tapped(room)
     victims = ["ant", None, None, "bee", None, "ant", None]
     radio.before_sending = lambda _, packet: (
-        kind_of(packet) == kind and victims and (name := victims.pop()) and room.reboot(name)
+        kind_of(packet) == kind and victims and (name := victims.pop()) and room.switch_on(name)
     )
     with opened as bench:
         run = lexibot.run("lexicon", bench=bench, meanings=12)

@@ -1,34 +1,24 @@
-from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
 
 import lexibot
 from lexibot.cli import options
-from lexibot.util.text import aligned
 
 
 @options.where_options
 @click.command(cls=options.SectionedCommand)
 @click.option("--until-agreed", is_flag=True, help="Keep listening, for up to --wait seconds.")
+@click.option("--seconds", type=float, metavar="X", help="Keep listening for this long.")
+@click.option("--log", type=Path, help="Record the language in this new file, until Ctrl-C.")
 @options.json_option
-def command(until_agreed: bool, as_json: bool, **given: Any) -> None:
+def command(log: Path | None, as_json: bool, **given: Any) -> None:
     """Read the language of the robots in radio range, without disturbing them."""
-    heard = lexibot.listen(until_agreed=until_agreed, **options.given(given))
-    if as_json:
-        options.print_json(asdict(heard))
-        return
-    rows = [["", *heard.robots]]
-    for index, meaning in enumerate(heard.meanings):
-        says = [words.says[index] if words.says else -1 for words in heard.robots.values()]
-        rows.append([meaning, *(str(signal) if signal >= 0 else "-" for signal in says)])
-    if heard.meanings:
-        click.echo("\n".join(aligned(rows)))
-    for name, words in heard.robots.items():
-        if words.problem or not words.says:
-            click.echo(f"{name}: {words.problem or 'it has no lexicon'}")
-    verdict = "They agree" if heard.agreed else "They have not agreed yet"
-    click.echo(f"{verdict}: {heard.efficiency:.0%} of what they say would be understood.")
+    from lexibot.cli.hearing import show_hearing
+
+    opening = f"Recording to {log}; Ctrl-C stops.\n" if log else ""
+    show_hearing(lexibot.listen, opening, log, as_json, **options.given(given))
 
 
 for option in command.params:
