@@ -52,13 +52,15 @@ def show_study(study: "lexibot.Study", as_json: bool) -> None:
 
 def show_sweep(sweep: "lexibot.Sweep", as_json: bool) -> None:
     """Print a line for each of a sweep's first cells, and say where its files are."""
-    from lexibot.sweeps.wording import cell_table  # a single run needs no numpy
+    from lexibot.sweeps.wording import ABOUT_RATIOS, cell_table  # a single run needs no numpy
 
     if as_json:
         print_json(sweep.summary())
         return
     cells = len(sweep.cells)
-    lines = aligned([list(map(printable, row)) for row in cell_table(sweep, MOST_CELLS)], str.rjust)
+    of_mixed_rules = [m.name for m in sweep.plan.measures if m.name.startswith("speaking.")]
+    table = cell_table(sweep, sweep.cells[:MOST_CELLS], of_mixed_rules)
+    lines = aligned([list(map(printable, row)) for row in table], str.rjust)
     if cells > MOST_CELLS:
         lines.append(f"and {cells - MOST_CELLS:,} more in cells.csv")
     files = sorted(
@@ -67,6 +69,7 @@ def show_sweep(sweep: "lexibot.Sweep", as_json: bool) -> None:
     lines += [
         f"{counted(cells, 'cell')} of {counted(sweep.plan.runs, 'run')};"
         f" {counted(sweep.played, 'run')} had to be played. In brackets: 95% intervals.",
+        *[ABOUT_RATIOS] * ("ratio" in sweep.cells[0]),
         f"Report: {sweep.folder / 'report.html'}, with {', '.join(files)} beside it",
     ]
     click.echo("\n".join(lines))

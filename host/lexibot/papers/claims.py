@@ -32,7 +32,8 @@ def lead(first: NDArray[Any], second: NDArray[Any]) -> Estimate:
     padded = np.append(ahead - behind, [-100, 100])
     half = Z * padded.std() / np.sqrt(len(padded))
     value = float(np.mean(ahead - behind))
-    return Estimate(value, float(padded.mean() - half), float(padded.mean() + half))
+    low, high = np.clip([padded.mean() - half, padded.mean() + half], -100, 100)  # no lead is more
+    return Estimate(value, float(low), float(high))
 
 
 @dataclass(frozen=True)

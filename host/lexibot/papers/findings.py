@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from markupsafe import Markup
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lexibot.measures.statistics import Estimate
 from lexibot.papers.claims import Claim
-from lexibot.reports.figure_kit import embedded, save_figures, styled
+from lexibot.reports.figure_kit import PANEL, inline, save_figures, styled
 from lexibot.reports.page import write_page
 from lexibot.util.outputs import HTML, Output
 
@@ -24,13 +26,24 @@ class TextTable(NamedTuple):
     rows: Mapping[str, Sequence[Sequence[str]]]
 
 
+Panel = Callable[[Axes], None]  # draws one part of a figure
+
+
 class Plate(NamedTuple):
     """A figure with its title and caption. It is drawn only when it is needed."""
 
     name: str  # of its files
     title: str
     caption: str
-    draw: Callable[[], Figure]
+    panels: Sequence[Panel]  # two to a row
+
+    def draw(self) -> Figure:
+        """Draw it whole, as for a paper."""
+        rows = len(self.panels) // 2
+        figure = Figure(figsize=(7.0, 0.6 + 2.2 * rows))
+        for axes, panel in zip(figure.subplots(rows, 2).flat, self.panels, strict=True):
+            panel(axes)
+        return figure
 
 
 def printed(estimate: Estimate | None) -> tuple[str, str]:
@@ -54,6 +67,7 @@ class Reproduction:
     grids: list[TextTable] = field(repr=False)
     charts: list[Plate] = field(repr=False)
     numbers: dict[str, Any] = field(repr=False)
+    caveat: str = field(default="", repr=False)  # what to know before trusting the numbers
 
     @property
     def command(self) -> str:
@@ -83,7 +97,7 @@ class Reproduction:
     def write_page(self, out: str | Path) -> None:
         """Write the results as one HTML file that needs no other."""
         with styled():
-            charts = [(chart, embedded(chart.draw())) for chart in self.charts]
+            charts = [(chart, list(map(_on_its_own, chart.panels))) for chart in self.charts]
         write_page("reproduction.html", Output(out, HTML), found=self, charts=charts)
 
     def save_figures(self, folder: str | Path) -> None:
@@ -91,3 +105,10 @@ class Reproduction:
         with styled():
             figures = {f"{self.game}-{chart.name}": chart.draw() for chart in self.charts}
             save_figures(figures, folder)
+
+
+def _on_its_own(panel: Panel) -> tuple[Markup, str]:
+    """Draw a panel for a page, which can then stack them, and say in words what it plots."""
+    figure = Figure(figsize=PANEL)
+    panel(axes := figure.add_subplot())
+    return inline(figure), f"{axes.get_title('left')}: {axes.get_ylabel()} by {axes.get_xlabel()}"

@@ -18,6 +18,11 @@ READING = (
     " inhibition, random ties, pairs in waves, the efficiency formula, the cap of 200 rounds and"
     " reading 600 runs as 600 a cell are ours."
 )
+ROUNDING = (
+    "Robots learn in integers, and rounding lifts aco with ρ 0.3 to about 99% in every cell: losing"
+    " entries round down to 0 and tie, and a random tie frees a team that is stuck. In floating"
+    " point its success falls as the lexicon and the team grow, to 83% for ten robots at 7×7."
+)
 _ACO = {"rule": "aco", "rho": 0.3}
 _INCREMENTAL = {"rule": "incremental", "delta": 0.3, "beta": -1, "normalise": "sum"}
 _by_size = partial(Series, varied="meanings", values=range(2, 8))
@@ -52,6 +57,7 @@ def reproduce(runner: Runner) -> Reproduction:
         runner.seeds,
         [*(claim for rule in rules for claim in claims(rule)), *map(critical, parameters)],
         READING,
+        caveat=ROUNDING,
         headlines={f"Solved by {p.series.title}": f"{p.solved.mean():.1%}" for p in rules},
         grids=[played.table() for played in everything],
         charts=lexicon_figures.plates(rules, readings, parameters),
@@ -69,6 +75,7 @@ def claims(played: PlayedSeries) -> list[Claim]:
     rule = played.series.settings["rule"]
     solved = played.solved
     claim = partial(Claim, chose_reading=rule == "incremental")
+    trend = partial(claim, note="Rounding all but hides this trend." * (rule == "aco"))
     return [
         Claim(
             f"Teams can converge on one lexicon ({rule}).",
@@ -85,14 +92,14 @@ def claims(played: PlayedSeries) -> list[Claim]:
             "%",
             "The paper puts no number on sufficient.",
         ),
-        claim(
+        trend(
             f"Five robots succeed more often than ten ({rule}).",
             "The lead of 5 robots over 10, over all sizes",
             lead(solved[0], solved[-1]),
             0,
             " points",
         ),
-        claim(
+        trend(
             f"Success falls as the lexicon grows ({rule}).",
             "The lead of 2×2 over 7×7, over both teams",
             lead(solved[:, 0], solved[:, -1]),

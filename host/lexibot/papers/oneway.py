@@ -16,8 +16,11 @@ PAPER = (
     " using Q-learning"
 )
 READING = (
-    "The world (a chain of 8 states, entered at the first), the formula T = 0.005^(k/N), random"
-    " ties and what counts as solved are our reading, chosen because it fits these tables."
+    "A robot explores by choosing at random, the more so the higher its temperature T. This falls"
+    " from 1 to 0.005 over its first N trials, so a large N means long exploration; a greedy robot"
+    " always takes its best choice. The world (a chain of 8 states, entered at the first), the"
+    " formula T = 0.005^(k/N) for trial k, random ties and what counts as solved are our reading,"
+    " chosen because it fits these tables."
 )
 COOLINGS = ("greedy", 200, 400, 600, 800, 1000)
 TITLES = ("Table 1, staying at T = 0.005", "Table 2, greedy once cooled")
@@ -103,7 +106,7 @@ def _table(title: str, solved: Solved, published: NDArray[np.float64]) -> TextTa
     }
     return TextTable(
         title,
-        "Success in %. Rows: the sender's N. Columns: the receiver's N.",
+        "Success in %. Rows: the sender's trials of cooling, N. Columns: the receiver's.",
         [str(cooling) for cooling in COOLINGS],
         ("ours", "95%", "paper"),
         rows,

@@ -40,7 +40,10 @@ def plot_curves(
     with styled():
         figure = Figure(figsize=(max(4.2, 3.3 * columns), 2.5 * rows + 0.3 * bool(others)))
         for place, name in enumerate(names, 1):
-            draw_curves(figure.add_subplot(rows, columns, place), list(named.values()), name)
+            measure = first.measure(name)
+            title = ": ".join(filter(None, [measure.label, measure.rule]))
+            axes = figure.add_subplot(rows, columns, place, title=title)
+            draw_curves(axes, list(named.values()), name)
         if any(named):
             lines, labels = figure.axes[0].lines, list(map(str, named))
             figure.legend(lines, labels, loc="outside lower center", ncols=1 + columns)
@@ -84,7 +87,6 @@ def _rounds_to_learn(curve: LearningCurve) -> float:
 
 
 def _scale(axes: Axes, measure: Measure) -> None:
-    axes.set_title(f"{measure.label}: {measure.rule}" if measure.rule else measure.label)
     axes.grid(axis="y")
     if measure.out_of:
         axes.set_ylim(-0.03, 1.03)

@@ -1,6 +1,5 @@
 """Figures in one style, for pages and for files."""
 
-import base64
 import io
 import math
 import re
@@ -54,7 +53,7 @@ STYLE: Any = {
 
 
 def styled() -> AbstractContextManager[None]:
-    """Return the context within which figures must be made, embedded and saved."""
+    """Return the context within which figures must be made and saved."""
     return mpl.rc_context(STYLE)
 
 
@@ -92,16 +91,6 @@ def inline(figure: Figure) -> Markup:
     shapes = re.sub(r'<g id="[^"]*"', "<g", data.getvalue().partition("</defs>")[2])
     box = f"0 0 {72 * width:g} {72 * height:g}"
     return Markup(f'<svg viewBox="{box}" style="--inches: {width:g}">{shapes}')
-
-
-def embedded(figure: Figure) -> str:
-    """Render the figure as a data URL, for the `src` of an image."""
-    data = io.BytesIO()
-    # The browser draws the text, so a name may be in a script that matplotlib's font lacks.
-    with mpl.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(data, format="svg", metadata={"Date": None})
-    return "data:image/svg+xml;base64," + base64.b64encode(data.getvalue()).decode()
 
 
 def save_figures(figures: Mapping[str, Figure], folder: str | Path) -> None:

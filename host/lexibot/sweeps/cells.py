@@ -13,6 +13,7 @@ from lexibot.games.registry import AnyExperiment
 from lexibot.inputs.grid import OWN, Grid
 from lexibot.inputs.prepare import prepare
 from lexibot.inputs.toml_file import blaming
+from lexibot.measures.curve_sums import ONLY_ON_CURVES
 from lexibot.measures.measure import Measure
 from lexibot.runlog.schema import measure_versions
 from lexibot.settings.declarations import spelled
@@ -89,6 +90,8 @@ def definitions(experiment: Experiment) -> dict[str, Any]:
         name: [version, scoring_code(*integers.get(name, [name]))]
         for name, version in measure_versions(experiment).items()
     }
+    for m in ONLY_ON_CURVES:
+        measures[f"curve {m.name}"] = [m.version, scoring_code(m.held_in or m.name, m.out_of)]
     defaults = _defaults(type(experiment.settings))
     settings = {f"default {n}": value for n, value in defaults.items() if n not in _LABELS}
     as_stored: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(measures | settings))

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from lexibot.settings.declarations import spelled
+from lexibot.sweeps.ranking import CellSummary
 from lexibot.sweeps.wording import shown
+from lexibot.util.text import shortened
 
-CellSummary = dict[str, Any]  # one of `Sweep.cells`
 Position = tuple[tuple[str, Any], ...]  # axes with their values
 
-MOST_CHARACTERS = 24  # of a value in a label
+FEW_GROUPS = 4  # up to so many stay apart; more are packed together
 
 
 class Chart(NamedTuple):
@@ -24,15 +25,18 @@ class Chart(NamedTuple):
 def label(place: Position) -> str:
     """Word a position in the grid, as in "aco, robots 5"."""
     return ", ".join(
-        short(value) if axis == "rule" else f"{spelled(axis)} {short(value)}"
+        shown(value) if axis == "rule" else f"{spelled(axis)} {shown(value)}"
         for axis, value in place
     )
 
 
-def short(value: Any) -> str:
-    """Word a value for a label. A long one is most likely a path, so its end is kept."""
-    text = shown(value)
-    return text if len(text) <= MOST_CHARACTERS else "…" + text[1 - MOST_CHARACTERS :]
+def abbreviated(places: Sequence[Position], most: int) -> list[Position]:
+    """Cut the positions' values to `most` characters, keeping what tells each from its axis's."""
+    values: dict[str, list[str]] = {}
+    for axis, value in dict.fromkeys(pair for place in places for pair in place):
+        values.setdefault(axis, []).append(shown(value))
+    short = {a: dict(zip(v, shortened(v, most), strict=True)) for a, v in values.items()}
+    return [tuple((axis, short[axis][shown(value)]) for axis, value in place) for place in places]
 
 
 def is_number(value: Any) -> bool:
@@ -52,6 +56,31 @@ def charts(cells: Sequence[CellSummary], axes: Sequence[str], most_lines: int) -
         having = [cell for cell in cells if cell.get(across) is not None] or cells
         yield from _split(having, across, others, most_lines)
         cells = [] if having is cells else [cell for cell in cells if cell.get(across) is None]
+
+
+def families(
+    cells: Sequence[CellSummary], axes: Sequence[str], most: int
+) -> Iterator[tuple[Position, dict[Position, CellSummary]]]:
+    """Divide the cells into groups of up to `most`, keeping rival rules together.
+
+    Yield what a group's cells have in common, and each of them by what sets it apart.
+    """
+    shared = [
+        axis for axis in axes if axis != "rule" and all(c.get(axis) is not None for c in cells)
+    ]
+    parts: list[list[CellSummary]] = [[]]
+    groups = _grouped(cells, shared if "rule" in axes else shared[:-1]).values()
+    for rivals in groups:
+        if len(groups) <= FEW_GROUPS:
+            parts.append([])
+        for at in range(0, len(rivals), most):
+            if len(parts[-1]) + len(some := rivals[at : at + most]) > most:
+                parts.append([])
+            parts[-1] += some
+    for part in filter(None, parts):
+        varying = [axis for axis in axes if len({cell.get(axis) for cell in part}) > 1]
+        fixed = position(part[0], [axis for axis in axes if axis not in varying])
+        yield fixed, {position(cell, varying): cell for cell in part}
 
 
 def _fitness(cells: Sequence[CellSummary], axis: str) -> tuple[bool, int]:
@@ -74,7 +103,7 @@ def _split(
         values.sort()
     by_value = {place: {cell.get(across): cell for cell in line} for place, line in lines.items()}
     yield Chart(
-        _place(cells[0], [axis for axis in others if axis not in varying]),
+        position(cells[0], [axis for axis in others if axis not in varying]),
         across,
         values,
         {place: [line.get(value) for value in values] for place, line in by_value.items()},
@@ -86,9 +115,10 @@ def _grouped(
 ) -> dict[Position, list[CellSummary]]:
     groups: dict[Position, list[CellSummary]] = {}
     for cell in cells:
-        groups.setdefault(_place(cell, axes), []).append(cell)
+        groups.setdefault(position(cell, axes), []).append(cell)
     return groups
 
 
-def _place(cell: CellSummary, axes: Sequence[str]) -> Position:
+def position(cell: CellSummary, axes: Sequence[str]) -> Position:
+    """Return the cell's values on those of the axes that apply to it."""
     return tuple((axis, cell[axis]) for axis in axes if cell.get(axis) is not None)

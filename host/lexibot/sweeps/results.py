@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexibot.measures import records
+from lexibot.measures.learning_curve import LearningCurve
 from lexibot.measures.measure import Measure
 from lexibot.measures.records import Records, column_names, csv_lines, record_type
 from lexibot.measures.statistics import statistics
 from lexibot.settings.declarations import unknown
 from lexibot.sweeps.cells import SIMULATOR, Cell, SweepPlan
+from lexibot.sweeps.ranking import best_cell, ratios
 from lexibot.sweeps.store import folder_of, reading
 from lexibot.util.csvfile import csv_line, write_csv
 from lexibot.util.extras import require
@@ -72,16 +74,26 @@ class Sweep:
 
     @cached_property
     def cells(self) -> list[dict[str, Any]]:
-        """Each cell's number, statistics with 95% intervals, and settings."""
+        """Each cell's number, statistics, ratio to the first rule if rules vary, and settings."""
+        plan, settings = self.plan, self.settings
         with reading(self.folder) as store:
             return [
                 {"cell": number}
-                | _statistics(
-                    store.batches(self.plan, cell.key, self.plan.seeds), self.plan.measures
+                | _statistics(store.batches(plan, cell.key, plan.seeds), plan.measures)
+                | ratio
+                | {name: values[number] for name, values in settings.items()}
+                for number, (cell, ratio) in enumerate(
+                    zip(plan.cells, ratios(store, plan, settings), strict=True)
                 )
-                | {name: values[number] for name, values in self.settings.items()}
-                for number, cell in enumerate(self.plan.cells)
             ]
+
+    @cached_property
+    def curves(self) -> list[LearningCurve | None]:
+        """Each cell's learning curve, over its first 1,000 runs; None where the store has none."""
+        noun = self.plan.cells[0].experiment.round_noun
+        with reading(self.folder) as store:
+            each = (store.curve_sums(self.plan, cell.key) for cell in self.plan.cells)
+            return [LearningCurve.of(sums, noun, self.inputs) if sums else None for sums in each]
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -90,6 +102,7 @@ class Sweep:
             "axes": self.plan.axes,
             "runs": sum(cell["runs"] for cell in self.cells),
             "played": self.played,
+            "best_cell": best_cell(self.cells),
             "cells": self.cells,
         }
 

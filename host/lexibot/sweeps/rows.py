@@ -2,6 +2,7 @@
 
 import sqlite3
 import sys
+import zlib
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple, Self
@@ -11,6 +12,8 @@ import numpy as np
 
 from lexibot.games.experiment import Experiment
 from lexibot.games.registry import EXPERIMENTS
+from lexibot.measures.curve_sums import CurveSums
+from lexibot.measures.measure import Measure
 from lexibot.measures.records import Records
 from lexibot.runlog.migrations import upgraded
 from lexibot.sweeps.cells import Cell, SweepPlan, by_identity
@@ -22,6 +25,7 @@ SCHEMA = """
     CREATE TABLE batches (key TEXT, first_seed INTEGER, runs INTEGER, records BLOB,
         columns TEXT, definitions TEXT, checksum INTEGER);
 """
+CURVE = " curve"  # after a cell's key, in that of a batch that holds sums for its learning curve
 
 _FORMAT_1_COLUMNS = [
     *[("seed", "<i4"), ("solved", "?"), ("exchanges", "<i8"), ("solved_at", "<i8")],
@@ -63,6 +67,18 @@ class Batch(NamedTuple):
 
     def row(self) -> tuple[Any, ...]:
         return *self, checksum([self])
+
+    def for_curve(self, sums: CurveSums) -> Self:
+        """Return the batch that holds these runs' sums."""
+        data = zlib.compress(msgspec.json.encode([sums.rounds.tolist(), sums.totals.tolist()]), 1)
+        measures = _json([measure._asdict() for measure in sums.measures])
+        return self._replace(key=self.key + CURVE, records=data, columns=measures)
+
+    def sums(self) -> CurveSums:
+        """Decode a batch that `for_curve` made."""
+        rounds, totals = msgspec.json.decode(zlib.decompress(self.records))
+        measures = [Measure(**fields) for fields in _decoded(self.columns)]
+        return CurveSums(measures, np.array(rounds), np.array(totals, object))
 
     def serves(self, plan: SweepPlan) -> bool:
         """Tell whether the runs were scored as the plan's are, as far as both say."""

@@ -5,14 +5,16 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from lexibot.errors import BadInput, Notice
+from lexibot.measures.curve_sums import CurveSums, added
 from lexibot.measures.records import Records
 from lexibot.runlog.schema import RUN_LOG
-from lexibot.sweeps.cells import Cell, SweepPlan
-from lexibot.sweeps.rows import SCHEMA, Batch, plan_from, plan_row
+from lexibot.sweeps.cells import SIMULATOR, Cell, SweepPlan
+from lexibot.sweeps.rows import CURVE, SCHEMA, Batch, plan_from, plan_row
 from lexibot.util.database import (
     Damaged,
     FileKind,
@@ -29,6 +31,7 @@ from lexibot.util.text import some
 STORE = FileKind("a sweep's store", 0x4C585357, 2, "sweep again to mend it")  # "LXSW"
 FILE = "results.sqlite"
 SUFFIX = ".sweep"
+CURVE_CELLS, CURVE_RUNS = 96, 1000  # the first so many have learning curves
 
 _PAGE = 4096
 _PAGE_COUNT_AT = 28  # in the header
@@ -50,6 +53,15 @@ def folder_of(path: str | Path) -> Path | None:
     return path if (path / FILE).is_file() else None
 
 
+class Gap(NamedTuple):
+    """Some runs of a cell, and what a store lacks of them."""
+
+    cell: Cell
+    seeds: range
+    records: bool
+    curve: bool
+
+
 class Store:
     """The plan and the batches of a store. Every batch is checked for damage when it is opened."""
 
@@ -67,20 +79,37 @@ class Store:
     def batches(self, plan: SweepPlan, key: str, seeds: range) -> Iterator[Records]:
         """The finished runs among these seeds, in order, with the columns that each batch has."""
         for held, batch, rowid in self._covering(plan, key, seeds):
-            data = value_of(self._connection, "SELECT records FROM batches WHERE rowid = ?", rowid)
-            records = batch._replace(records=data).decoded(plan)
+            records = self._filled(batch, rowid).decoded(plan)
             yield records[held.start - batch.first_seed : held.stop - batch.first_seed]
 
-    def missing(self, plan: SweepPlan) -> list[tuple[Cell, range]]:
+    def curve_sums(self, plan: SweepPlan, key: str) -> CurveSums | None:
+        """The sums for a cell's learning curve, over those of its first runs that have them."""
+        covering = self._covering(plan, key + CURVE, plan.seeds[:CURVE_RUNS])
+        return added(self._filled(batch, rowid).sums() for _, batch, rowid in covering)
+
+    def missing(self, plan: SweepPlan) -> list[Gap]:
         """The runs that are still to be played. Cells that share a key are played once."""
+        drawn = {cell.key for cell in plan.cells[:CURVE_CELLS] if plan.on == SIMULATOR}
         gaps = []
-        for cell in {cell.key: cell for cell in plan.cells}.values():
-            start = plan.seeds.start
-            for held, _, _ in self._covering(plan, cell.key, plan.seeds):
-                gaps.append((cell, range(start, held.start)))
-                start = held.stop
-            gaps.append((cell, range(start, plan.seeds.stop)))
-        return [(cell, seeds) for cell, seeds in gaps if seeds]
+        for key, cell in {cell.key: cell for cell in plan.cells}.items():
+            records = self._holes(plan, key, plan.seeds)
+            curve = self._holes(plan, key + CURVE, plan.seeds[: CURVE_RUNS * (key in drawn)])
+            edges = {edge for hole in records + curve for edge in (hole.start, hole.stop)}
+            for start, stop in pairwise(sorted(edges)):
+                lacking = (any(start in hole for hole in holes) for holes in (records, curve))
+                gaps.append(Gap(cell, range(start, stop), *lacking))
+        return [gap for gap in gaps if gap.records or gap.curve]
+
+    def _filled(self, batch: Batch, rowid: int) -> Batch:
+        data = value_of(self._connection, "SELECT records FROM batches WHERE rowid = ?", rowid)
+        return batch._replace(records=data)
+
+    def _holes(self, plan: SweepPlan, key: str, seeds: range) -> list[range]:
+        holes, start = [], seeds.start
+        for held, _, _ in self._covering(plan, key, seeds):
+            holes.append(range(start, held.start))
+            start = held.stop
+        return list(filter(None, [*holes, range(start, seeds.stop)]))
 
     def _covering(
         self, plan: SweepPlan, key: str, seeds: range
@@ -89,7 +118,9 @@ class Store:
         start = seeds.start
         for batch, rowid in sorted(self._by_key[key]):
             stop = min(seeds.stop, batch.first_seed + batch.runs)
-            if (held := range(max(start, batch.first_seed), stop)) and batch.serves(plan):
+            held = range(max(start, batch.first_seed), stop)
+            fewest = batch.runs if key.endswith(CURVE) else 1  # sums cannot be taken apart
+            if len(held) >= fewest and batch.serves(plan):
                 yield held, batch, rowid
                 start = stop
 
@@ -120,17 +151,25 @@ class StoreWriter:
             with self._file.transaction() as connection:
                 connection.execute("UPDATE plan SET plan = ?, checksum = ?", plan_row(plan))
                 self.missing = Store(connection).missing(plan)
+            self._only_curve = [gap for gap in self.missing if not gap.records]
             if remark:
                 numbers = {id(cell): number for number, cell in enumerate(plan.cells)}
-                runs = [f"cell {numbers[id(c)]} seeds {s[0]}-{s[-1]}" for c, s in self.missing]
+                lost = ((cell, seeds) for cell, seeds, records, _ in self.missing if records)
+                runs = [f"cell {numbers[id(c)]} seeds {s[0]}-{s[-1]}" for c, s in lost]
                 to_play = f"playing {some(runs, 6)}" if runs else "none of these runs was lost"
                 warnings.warn(f"{path} {remark}; {to_play}", Notice, stacklevel=1)
             self._on_close = self._on_close.pop_all()
 
-    def add(self, key: str, records: Records) -> None:
-        """Commit these runs, whose seeds are consecutive."""
+    def add(self, key: str, records: Records, sums: CurveSums | None) -> int:
+        """Commit these runs, whose seeds are consecutive. Return how many were new."""
+        batch = Batch.of(self._plan, key, records)
+        held = any(g.cell.key == key and batch.first_seed in g.seeds for g in self._only_curve)
         with self._file.transaction() as connection:
-            connection.execute(_ADD_BATCH, Batch.of(self._plan, key, records).row())
+            if not held:
+                connection.execute(_ADD_BATCH, batch.row())
+            if sums:
+                connection.execute(_ADD_BATCH, batch.for_curve(sums).row())
+        return 0 if held else batch.runs
 
     def close(self) -> None:
         self._on_close.close()

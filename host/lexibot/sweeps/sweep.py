@@ -11,18 +11,19 @@ from lexibot.coordinator.run import check_team, opened
 from lexibot.errors import BadInput
 from lexibot.inputs.grid import OWN, Grid
 from lexibot.inputs.toml_file import DEFAULT_RUNS, checked_runs, read_experiment
-from lexibot.measures.records import Records, records_of
+from lexibot.measures.records import records_of
 from lexibot.rules.parameters import rule_settings
 from lexibot.settings.cores import checked_jobs
 from lexibot.settings.keywords import SweepKeywords
 from lexibot.settings.where import Where, split_options
 from lexibot.simulator.batches import Task, play_all, threads
+from lexibot.simulator.engine import Played
 from lexibot.sweeps import robots
 from lexibot.sweeps.cells import SIMULATOR, Cell, SweepPlan, definitions, prepare_cells
 from lexibot.sweeps.cluster import cluster
 from lexibot.sweeps.report import report_sweep
 from lexibot.sweeps.results import Sweep, log_of
-from lexibot.sweeps.store import FILE, StoreWriter, default_folder
+from lexibot.sweeps.store import FILE, Gap, StoreWriter, default_folder
 from lexibot.util import shell
 from lexibot.util.extras import require
 from lexibot.util.files import noting_inputs
@@ -86,9 +87,9 @@ def sweep(
             batches = _play_on_robots(bench, where, folder, work)
         else:
             workers = threads(jobs) if scheduler is None else cluster(scheduler)
-            tasks = [(Task(cell.key, cell.experiment), seeds) for cell, seeds in work]
-            batches = ((k, p.records) for k, p in play_all(stack.enter_context(workers), tasks))
-        played = sum(len(seeds) for _, seeds in work)
+            tasks = [(Task(g.cell.key, g.cell.experiment, g.curve), g.seeds) for g in work]
+            batches = play_all(stack.enter_context(workers), tasks)
+        played = sum(len(gap.seeds) for gap in work if gap.records)
         total = runs * len({cell.key for cell in cells})
         _keep(batches, results, total - played, total, progress or (lambda done, total: None))
         finished = Sweep(folder, plan, played, frozenset(inputs))
@@ -144,16 +145,16 @@ def _is_parquet(path: str | Path) -> bool:
 
 
 def _play_on_robots(
-    bench: Bench, where: Where, folder: Path, work: list[tuple[Cell, range]]
-) -> Iterator[tuple[str, Records]]:
-    for cell, seeds in work:
+    bench: Bench, where: Where, folder: Path, work: list[Gap]
+) -> Iterator[tuple[str, Played]]:
+    for cell, seeds, *_ in work:
         logs = {seed: folder / log_of(cell, seed) for seed in seeds}
         for run in robots.play_seeds(bench, where, cell.experiment, logs):
-            yield cell.key, records_of([run], cell.experiment.measures)
+            yield cell.key, Played(records_of([run], cell.experiment.measures))
 
 
 def _keep(
-    batches: Iterator[tuple[str, Records]],
+    batches: Iterator[tuple[str, Played]],
     store: StoreWriter,
     done: int,
     total: int,
@@ -161,9 +162,8 @@ def _keep(
 ) -> None:
     progress(done, total)
     try:
-        for key, records in batches:
-            store.add(key, records)
-            done += len(records)
+        for key, played in batches:
+            done += store.add(key, *played)
             progress(done, total)
     except BaseException as error:
         error.__notes__ = [f"{done:,} of {total:,} runs are stored; sweep again to go on"]

@@ -15,7 +15,7 @@ from lexibot.papers.reproduce import plan
 from lexibot.papers.runner import Runner
 from lexicore.fixed import ONE
 from support import cli
-from support.browser import chromium, open_page  # noqa: F401
+from support.browser import check_readable, chromium, open_page  # noqa: F401
 
 RUNS, SEED = 2, 7
 
@@ -140,6 +140,13 @@ def test_the_interval_of_a_lead_covers_the_truth(runs):
     assert np.mean([low <= 20 <= high for _, low, high in leads]) >= 0.92
 
 
+@pytest.mark.parametrize("runs", [1, 2, 5, 500])
+def test_no_lead_is_more_than_100_points(runs):
+    always, never = np.ones(runs), np.zeros(runs)
+    assert lead(always, never)[::2] == (100, 100)
+    assert lead(never, always)[:2] == (-100, -100)
+
+
 def test_rounds_to_consensus_are_the_rounds_before_the_two_that_confirm_it():
     series = lexicon_cells.Series("", {"rule": "aco"}, "meanings", [4])
     played = lexicon_cells.play(Runner(range(3, 104), 1, lambda done: None), series)
@@ -195,7 +202,7 @@ def test_the_analyses_reach_the_documented_verdicts():
 
 
 @pytest.mark.browser
-@pytest.mark.parametrize(("game", "grids", "figures"), [("oneway", 2, 4), ("lexicon", 6, 3)])
+@pytest.mark.parametrize(("game", "grids", "figures"), [("oneway", 2, 10), ("lexicon", 6, 12)])
 def test_the_page_shows_every_number_figure_and_verdict(open_page, game, grids, figures):  # noqa: F811
     found = lexibot.reproduce(game, 10, jobs=1)
     found.write_page("page.html")
@@ -209,7 +216,7 @@ def test_the_page_shows_every_number_figure_and_verdict(open_page, game, grids, 
     assert [float(text) for text in shown] == list(success)
     assert page.locator(".grid").count() == grids
     assert page.locator(".verdict").all_inner_texts() == verdicts(found.claims)
-    drawn = page.locator("img").evaluate_all("images => images.map(i => i.naturalWidth > 0)")
-    assert drawn == [True] * figures
-    page.set_viewport_size({"width": 400, "height": 800})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+    assert page.locator("figure svg").count() == figures
+    explained = "temperature T" if game == "oneway" else "rounding lifts aco"
+    assert explained in page.inner_text("body")
+    check_readable(page)

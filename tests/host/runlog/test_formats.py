@@ -117,4 +117,5 @@ def test_sweeping_again_mixes_no_definitions_and_keeps_the_old_rows():
     assert again.frame().equals(lexibot.sweep("lexicon", 6, **grid).frame())
     assert lexibot.load("noise.sweep/format-1").frame().equals(before)
     with closing(sqlite3.connect("noise.sweep/results.sqlite")) as database:
-        assert database.execute("SELECT sum(runs) FROM batches").fetchone() == (8 + 12,)
+        runs = database.execute("SELECT sum(runs) FROM batches WHERE key NOT LIKE '% curve'")
+        assert runs.fetchone() == (8 + 12,)

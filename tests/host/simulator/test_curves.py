@@ -3,6 +3,7 @@
 import csv
 import tracemalloc
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from lexibot.simulator.engine import Engine
 from support import cli
 
 T_OF_FIVE = 2.776  # from a table of Student's t
+OTHERS = [{"mix": "aco=2"}, {"topology": "arena", "range": 0.25}, {"priors": "5,1,1,1"}]
 
 
 def curve_of(game, runs, **settings):
@@ -50,7 +52,8 @@ def words_and_consensus(game, seed):
         ("lexicon", {"robots": 3, "noise": 0.1}),
         ("lexicon", {"rule": "aco", "topology": "ring", "max_rounds": 12}),
         ("lexicon", {"robots": 3, "newcomers": 1, "random_pairs": 2}),
-        pytest.param("lexicon", {"mix": "aco=2", "max_rounds": 9}, marks=pytest.mark.slow),
+        ("lexicon", {"robots": 4, "replace_every": 3, "max_rounds": 14}),
+        *(pytest.param("lexicon", s | {"max_rounds": 14}, marks=pytest.mark.slow) for s in OTHERS),
         ("oneway", {"trials": 223, "max_steps": 12}),
     ],
 )
@@ -60,11 +63,15 @@ def test_a_curve_is_what_the_logs_of_its_runs_give(game, settings):
     rounds = curve.rounds[1:] - 1
     assert (curve.rounds[0], curve.rounds[-1]) == (0, max(map(len, logs)))
     exchanges = held([log["exchanges"].cumsum() for log in logs], rounds).mean(axis=0)
+    assert len(curve.measures) == (2 if game == "oneway" else 7 if "mix" in settings else 5)
     assert curve.exchanges == pytest.approx([0, *exchanges])
     attempts = [log["exchanges"] if game == "lexicon" else 1 for log in logs]
     with np.errstate(invalid="ignore"):
         understood = [log["successes"] / n for log, n in zip(logs, attempts, strict=True)]
-    assert curve["understood"].mean[1:] == pytest.approx(np.nanmean(held(understood, rounds), 0))
+    known = np.ma.masked_invalid(held(understood, rounds))
+    assert curve["understood"].mean[1:] == pytest.approx(
+        known.mean(axis=0).filled(np.nan), nan_ok=True
+    )
     efficiency = held([log["efficiency"] for log in logs], rounds)
     mean, half = efficiency.mean(axis=0), T_OF_FIVE * efficiency.std(axis=0, ddof=1) / 5**0.5
     band = np.clip([mean, mean - half, mean + half], 0, 1)
@@ -154,3 +161,32 @@ def test_the_figure_holds_each_curve_to_the_end_of_the_longest():
 @pytest.mark.parametrize(("values", "t"), [(2, 12.706), (7, 2.447), (11, 2.228), (101, 1.984)])
 def test_students_t_agrees_with_its_table(values, t):
     assert student_t(values) == pytest.approx(t, abs=0.002)
+
+
+def textbook_words(agents, exchanges, random):
+    """Play the minimal naming game with sets; count all words and the distinct ones as it goes."""
+    known = [set() for _ in range(agents)]
+    for exchange in range(exchanges + 1):
+        if exchange % 20 == 0:
+            yield sum(map(len, known)), len(set().union(*known))
+        speaker, listener = random.sample(known, 2)
+        word = random.choice(sorted(speaker) or range(64))
+        if word in listener:
+            speaker.clear()
+            listener.clear()
+        speaker.add(word)
+        listener.add(word)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("robots", [20, 50, 100])
+def test_the_naming_game_has_the_textbook_s_curves(robots):
+    naming = {"rule": "naming", "meanings": 1, "random_pairs": 20, "max_rounds": 40}
+    curve = curve_of("lexicon", 5000, robots=robots, **naming)
+    random = Random(0)
+    theirs = np.array([list(textbook_words(robots, 800, random)) for _ in range(300)])
+    for name, counts in zip(["words", "distinct_words"], theirs.T, strict=True):
+        peak = curve[name].mean.argmax()
+        for at in (peak // 2, peak, min(2 * peak, 40)):
+            error = counts[at].std() / 300**0.5
+            assert curve[name].mean[at] == pytest.approx(counts[at].mean(), abs=3.5 * error)

@@ -24,3 +24,11 @@ def test_the_experiment_files(name, cells):
 def test_the_scripts(name, printed, capsys):
     runpy.run_path(str(EXAMPLES / f"{name}.py"))
     assert printed in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_the_study_of_three_rules_ends_in_a_figure(capsys):
+    study = runpy.run_path(str(EXAMPLES / "three_rules.py"))
+    assert capsys.readouterr().out.count("times as long as exclusive") == 2
+    assert [curve.runs for curve in study["curves"].values()] == [500] * 3
+    assert Path("three_rules.pdf").read_bytes().startswith(b"%PDF")

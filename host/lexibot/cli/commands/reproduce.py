@@ -59,7 +59,8 @@ def command(
 
 
 def _in_words(found: "Reproduction") -> Iterator[str]:
-    yield from (textwrap.fill(found.paper, WIDTH), "", textwrap.fill(found.reading, WIDTH), "")
+    for paragraph in filter(None, (found.paper, found.reading, found.caveat)):
+        yield from (textwrap.fill(paragraph, WIDTH), "")
     for grid in found.grids:
         yield from (grid.title, grid.legend, *_table_lines(grid), "")
     indent = " " * len("undecided ")
