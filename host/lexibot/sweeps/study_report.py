@@ -18,6 +18,7 @@ from lexibot.reports.figure_kit import (
     save_figures,
     styled,
 )
+from lexibot.reports.heading import heading
 from lexibot.reports.page import write_page
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.study_folder import StudyFolder
@@ -45,6 +46,7 @@ def report_study(folder: StudyFolder, out: str | Path | None, figures: str | Pat
             page,
             study=study,
             experiment=experiment,
+            heading=heading(experiment),
             seeds=folder.seeds,
             summary=summary,
             findings=in_words(summary, experiment.measures) if study.runs else [],

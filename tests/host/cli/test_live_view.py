@@ -191,3 +191,13 @@ def test_any_size_of_terminal_is_filled_exactly(game, options):
     sizes = [(w, h) for w in (1, 9, 40, 80, 155, 156, 333) for h in (1, 3, 7, 24, 61)]
     for (width, height), lines in zip(sizes, pictures(game, sizes, **options), strict=True):
         assert [cell_len(line) for line in lines] == [width] * height
+
+
+def test_a_sender_that_is_torn_between_signals_is_undecided():
+    run = lexibot.run(
+        "oneway", world=str(MAZE), trials=1, max_steps=9, watcher=(noting := Noting())
+    )
+    signals, _ = noting.scene.choices()
+    tied = [(row == row.max()).sum() > 1 for row in run.tables[0]]
+    assert any(tied)
+    assert [signal < 0 for signal in signals] == tied
