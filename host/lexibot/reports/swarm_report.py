@@ -1,7 +1,7 @@
 """A swarm's record as a page."""
 
+import math
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,24 +10,30 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from lexibot.measures.disagreement import disagreements
 from lexibot.measures.language import dictionary
-from lexibot.radio.heard import Heard
+from lexibot.radio.heard import Heard, Vocabulary
+from lexibot.reports.curves import Timeline
 from lexibot.reports.figure_kit import (
     ALARM,
     COLOURS,
-    PANEL,
     check_figure_folder,
     inline,
     save_figures,
     styled,
 )
+from lexibot.reports.language_figures import forming
 from lexibot.reports.page import write_page
+from lexibot.reports.time_figures import legend, over_time
 from lexibot.runlog.record import Change, SwarmRecord
 from lexibot.util.outputs import HTML, Output
+from lexibot.util.palette import signal_colour
+from lexibot.util.text import percent
+from lexicore.fixed import NONE
 
 POINTS = 600  # on a curve
-STAGES = 12  # rows of the table over time
-MOST_EVENTS = 200
+DRAWN_STAGES, SLIDER_STAGES = 12, 60
+MOST_EVENTS, MOST_NAMES = 200, 400
 
 
 def report_swarm(record: SwarmRecord, out: str | Path | None, figures: str | Path | None) -> Path:
@@ -40,17 +46,26 @@ def report_swarm(record: SwarmRecord, out: str | Path | None, figures: str | Pat
     events = [
         c for c in record.changes if c.event != "changed" and c.seconds > record.moments[0].seconds
     ]
+    talkers = {name: words for name, words in last.robots.items() if words.says}
+    says, understands = (
+        [w.says for w in talkers.values()],
+        [w.understands for w in talkers.values()],
+    )
     with styled():
         drawn = {"learning": _efficiency(record), "robots": _presence(record, events)}
+        if record.meanings:
+            drawn["dictionary"] = _forming(record, _stages(record, last, DRAWN_STAGES))
         write_page(
             "swarm.html",
             page,
             record=record,
             last=last,
             started=time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(record.started)),
-            drawings={name: inline(figure) for name, figure in drawn.items()},
-            stages=list(_stages(record)),
-            words=dictionary([words.says for words in last.robots.values() if words.says]),
+            figures={name: (inline(figure), figure.get_label()) for name, figure in drawn.items()},
+            slider=_slider(record, _stages(record, last, SLIDER_STAGES)),
+            words=dictionary(says),
+            disagreements=says
+            and disagreements(says, understands, record.meanings, [*talkers], MOST_NAMES),
             events=events[:MOST_EVENTS],
             event_count=len(events),
         )
@@ -59,10 +74,35 @@ def report_swarm(record: SwarmRecord, out: str | Path | None, figures: str | Pat
     return page.path
 
 
-def _stages(record: SwarmRecord) -> Iterator[Heard]:
-    """Yield the team at moments spread evenly among its changes, from the first to the last."""
-    places = np.linspace(0, len(record.moments) - 1, min(STAGES, len(record.moments)))
-    return (record.at(record.moments[round(place)].seconds) for place in places)
+def _stages(record: SwarmRecord, last: Heard, most: int) -> list[Heard]:
+    """The team at moments spread evenly among its changes, up to the `last`."""
+    times = [moment.seconds for moment in record.moments if moment.seconds <= last.seconds]
+    places = np.linspace(0, len(times) - 1, min(most, len(times)))
+    return [record.at(times[round(place)]) for place in places]
+
+
+def _slider(record: SwarmRecord, stages: list[Heard]) -> dict[str, Any]:
+    """Describe the slider for slider.js, with each robot's state and words at each stage."""
+    robots = record.robots
+    return {
+        "rounds": [round(heard.seconds, 1) for heard in stages],
+        "roundNoun": "second",
+        "colours": [signal_colour(signal) for signal in (*range(record.signals), NONE)],
+        "teams": [[_shown(heard.robots.get(name)) for name in robots] for heard in stages],
+    }
+
+
+def _shown(words: Vocabulary | None) -> tuple[str, list[int]]:
+    if words is None:
+        return "not in range", []
+    state = {True: "settled", False: "learning", None: "taught by a host"}[words.settled]
+    return words.problem or (state if words.says else "no lexicon"), words.says
+
+
+def _forming(record: SwarmRecord, stages: list[Heard]) -> Figure:
+    times = [f"{heard.seconds:,.{int(heard.seconds < 100)}f}" for heard in stages]
+    choices = [[words.says for words in heard.robots.values() if words.says] for heard in stages]
+    return forming(times, choices, record.meanings, "The commonest signals", "seconds")
 
 
 def _efficiency(record: SwarmRecord) -> Figure:
@@ -70,6 +110,8 @@ def _efficiency(record: SwarmRecord) -> Figure:
     _steps(axes, record, "efficiency")
     axes.set_ylim(0, 1.04)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
+    first, last = (percent(record.moments[at].efficiency) for at in (0, -1))
+    figure.set_label(f"Efficiency goes from {first} to {last}.")
     return figure
 
 
@@ -83,20 +125,17 @@ def _presence(record: SwarmRecord, events: list[Change]) -> Figure:
         axes.plot([*reboots.values()], heights, "x", color=ALARM, label="reboot", transform=frame)
     axes.set_ylim(0, 1.08 * max(moment.robots for moment in record.moments))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    figure.legend(loc="outside lower center", ncols=3, borderpad=0)
+    legend(figure)
+    end = record.moments[-1]
+    figure.set_label(f"At the end, {end.robots} robots are in range and {end.settled} are settled.")
     return figure
 
 
 def _over_time(record: SwarmRecord, title: str) -> tuple[Figure, Axes]:
     """Make axes whose time is logarithmic if the team agreed within the record's first fiftieth."""
-    figure = Figure(figsize=PANEL)
-    axes = figure.subplots()
-    axes.set(title=title, xlabel="seconds")
-    if record.agreed_at is not None and 50 * max(1, record.agreed_at) < record.seconds:
-        axes.set_xscale("symlog", linthresh=1, linscale=0.3)
-        axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.set_xlim(0, 1.02 * max(1, record.seconds))
-    axes.grid(axis="y")
+    early = record.agreed_at is not None and 50 * max(1, record.agreed_at) < record.seconds
+    figure, axes = over_time("", Timeline(max(1, math.ceil(record.seconds)), early), title)
+    axes.set_xlabel("seconds")
     return figure, axes
 
 

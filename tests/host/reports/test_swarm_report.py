@@ -29,7 +29,7 @@ def test_a_team_that_was_switched_off_keeps_its_words():
     page = lexibot.report(recorded(team, team, {}), figures="figures").read_text("utf-8")
     assert "already agreed" in page
     assert "none was in range, so the words below are those at 1.0" in page
-    assert "2\xa0of\xa02" in page
+    assert "2 of 2 robots" in page
     assert Path("figures/learning.pdf").exists()
 
 
@@ -47,7 +47,13 @@ def test_the_sample_in_a_browser(open_page):  # noqa: F811
     assert f"agreed after {record.agreed_at:.1f}" in page.inner_text("#verdict")
     assert page.locator("#words td:first-child").all_inner_texts() == record.meanings
     lexicon = [str(signal) for signal in record.at(record.seconds).lexicon]
-    assert page.locator("#stages tr:last-child .chip").all_inner_texts() == lexicon
+    assert page.locator("#team .chip").all_inner_texts() == 4 * lexicon
+    absence = next(at for at, moment in enumerate(record.moments) if moment.robots == 3)
+    page.fill("#moment", str(absence))
+    assert page.inner_text("#team tbody tr:last-child").split() == ["robot-3", "not", "in", "range"]
+    page.fill("#moment", "0")
+    assert page.locator("#team .chip").all_inner_texts() == ["?"] * 12
+    check_readable(page)
     assert page.locator("#events td:last-child").all_inner_texts() == ["left", "joined", "rebooted"]
 
 
@@ -65,4 +71,5 @@ def test_a_large_swarm_with_long_names_in_a_browser(open_page):  # noqa: F811
     page = open_page(lexibot.report(recorded(team(7), team(1), team(3), team(2))))
     check_readable(page)
     assert "no longer" in page.inner_text("#verdict")
+    assert page.locator("#disagreements li").count() == 64
     assert page.locator("b").count() == 0
