@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 PLAIN_SECONDS = 5.0
-COMPILING = "Compiling; each rule and table size takes some seconds, and is kept for next time."
+COMPILING = "Compiling; this takes some seconds for each rule, and is kept for next time."
 
 
 @contextmanager

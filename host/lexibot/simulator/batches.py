@@ -12,6 +12,7 @@ import numpy as np
 from lexibot.errors import LexibotError
 from lexibot.games.registry import AnyExperiment
 from lexibot.simulator.background import Pool, first_finished
+from lexibot.simulator.compilers import compile_together
 from lexibot.simulator.engine import Engine, Played
 
 LOCAL_SECONDS = 0.1  # about how long a batch lasts: all that a killed sweep plays again
@@ -32,6 +33,9 @@ class Workers(Protocol):
     def count(self) -> int:
         """How many batches they can play at once, which on a cluster may change."""
 
+    def expect(self, tasks: Iterable[Task]) -> None:
+        """Get ready for these tasks."""
+
     def submit(self, task: Task, seeds: range) -> Future[Played]:
         """Start a batch, which plays at least the first of the seeds."""
 
@@ -47,6 +51,9 @@ class Threads:
 
     def count(self) -> int:
         return self._jobs
+
+    def expect(self, tasks: Iterable[Task]) -> None:
+        compile_together((task.experiment for task in tasks), self._jobs)
 
     def submit(self, task: Task, seeds: range) -> Future[Played]:
         engine = self.engine(task)
@@ -88,6 +95,7 @@ def play_all(workers: Workers, work: Iterable[tuple[Task, range]]) -> Iterator[t
     the first, however many workers there are.
     """
     work = list(work)
+    workers.expect(task for task, _ in work)
     queue = [_Share(task, seeds.start, seeds.stop) for task, (_, seeds) in enumerate(work)]
     queued = sum(len(seeds) for _, seeds in work)
     pending: dict[Future[Played], _Share] = {}

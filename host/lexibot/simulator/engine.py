@@ -15,7 +15,8 @@ from lexibot.measures.records import Records, record_type
 from lexibot.simulator.failures import blaming_the_rule
 from lexibot.simulator.jit.bridge import audit, handle, renew, unwrap
 from lexibot.simulator.jit.compiler import compiled
-from lexibot.simulator.jit.layout import Image
+from lexibot.simulator.jit.layout import Image, Layout
+from lexibot.simulator.jit.tiers import Tiers
 
 STEP_SECONDS = 0.05  # of one call of compiled code
 STEP_ENTRIES = 1_000_000  # of the tables and scores that such a call returns
@@ -72,8 +73,8 @@ def _play(image: Any, first_seed: int, marks: Any, score: Any, notes: Any, stop:
 class _GameImage(Image):
     """One thread's copy of a game, with the code that plays it and a view of its score."""
 
-    def __init__(self, game: object) -> None:
-        super().__init__(game)
+    def __init__(self, game: object, layout: Layout) -> None:
+        super().__init__(game, layout)
         self.play = compiled(_play, self.layout)
         self.handle = handle(self.layout, self.memory)
         place: Any = self.layout.field("score")
@@ -83,6 +84,11 @@ class _GameImage(Image):
     def integers(self, scores: NDArray[np.int64]) -> dict[str, NDArray[np.int64]]:
         """Name the columns of some copies of the score."""
         return dict(zip(self.score_names, scores.T, strict=True))
+
+
+def is_compiled(experiment: Experiment) -> bool:
+    """Tell whether an engine for this experiment would start without compiling."""
+    return compiled(_play, Tiers(_play, experiment.build()).layout).is_kept()
 
 
 class Engine:
@@ -98,6 +104,7 @@ class Engine:
         experiment.check_simulable()
         self.experiment = experiment
         self._game = experiment.build()
+        self._tiers = Tiers(_play, self._game)
         self._entries = sum(rows * columns for rows, columns in experiment.shapes)
         self._local = threading.local()
         self._stop = np.zeros(1, np.uint8) if stop is None else stop
@@ -106,11 +113,16 @@ class Engine:
         self._marks = np.array(marks_until(cap) if curve else [cap])
         self.dtype = record_type(experiment.measures)
         self._step = 1  # runs for the next call
-        self._notes(range(0), self._marks)  # compile now, before any clock or thread starts
+        self._notes(self._image, range(0), self._marks)  # compile before any clock or thread starts
+
+    def specialise(self) -> None:
+        """Compile the game for the size of its tables, while other threads play on."""
+        self._notes(_GameImage(self._game, self._tiers.sized), range(0), self._marks)
+        self._tiers.layout = self._tiers.sized
 
     def play(self, seeds: range) -> Played:
         """Play consecutive seeds, each of which gets a record. An unsolved `solved_at` is -1."""
-        notes = self._notes(seeds, self._marks)
+        notes = self._notes(self._image, seeds, self._marks)
         integers, sums = self._image.integers(notes.scores[: notes.ends[-1]]), None
         if self._curve:
             sums = CurveSums.of(followed(self.experiment.measures, integers), integers, notes.ends)
@@ -122,9 +134,8 @@ class Engine:
         """Play the first seeds for about this long, and at least one."""
         parts: list[Played] = []
         most = STEP_ENTRIES // (self._entries + len(self._marks) * len(self._image.score))
-        now = time.perf_counter()
-        deadline = now + seconds
-        while not parts or (seeds and now < deadline):
+        now = began = time.perf_counter()
+        while not parts or (seeds and now < began + seconds):
             parts.append(self.play(seeds[: self._step]))
             played, before, now = len(parts[-1].records), now, time.perf_counter()
             seeds = seeds[played:]
@@ -132,23 +143,29 @@ class Engine:
             fitting = int(played * STEP_SECONDS / (now - before))
             self._step = max(1, min(fitting, 8 * self._step, most))
         records, sums = zip(*parts, strict=True)
+        ahead = 2 * len(seeds)  # a worker is offered half of its part of a job at a time
+        if self._tiers.repays(now - began, sum(map(len, records)), ahead):
+            self.specialise()
         return Played(np.concatenate(records), added(sums))
 
     def history(self, seed: int) -> NDArray[np.int16]:
         """Play one run, and return the robots' tables, end to end, after each round."""
         rounds = np.arange(1, self._game.max_rounds + 1)
-        notes = self._notes(range(seed, seed + 1), rounds, history=True)
+        notes = self._notes(self._image, range(seed, seed + 1), rounds, history=True)
         return notes.history[: notes.ends[0]]
 
     @property
     def _image(self) -> _GameImage:
-        if not hasattr(self._local, "image"):
-            self._local.image = _GameImage(self._game)
+        layout = self._tiers.layout
+        if not hasattr(self._local, "image") or self._local.image.layout is not layout:
+            self._local.image = _GameImage(self._game, layout)
         image: _GameImage = self._local.image
         return image
 
-    def _notes(self, seeds: range, marks: NDArray[np.int64], *, history: bool = False) -> _Notes:
-        image, rows = self._image, len(seeds) * len(marks)
+    def _notes(
+        self, image: _GameImage, seeds: range, marks: NDArray[np.int64], *, history: bool = False
+    ) -> _Notes:
+        rows = len(seeds) * len(marks)
         notes = _Notes(
             np.empty((rows, len(image.score)), np.int64),
             np.empty((rows * history, self._entries), np.int16),

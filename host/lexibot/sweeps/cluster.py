@@ -1,7 +1,7 @@
 """Workers on a dask.distributed cluster. A task carries its experiment, so they need no files."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from functools import lru_cache
@@ -58,6 +58,9 @@ class _Cluster:
         if not threads:
             warnings.warn(f"waiting for a worker to join {self._address}", Notice, stacklevel=1)
         return threads
+
+    def expect(self, tasks: Iterable[Task]) -> None:
+        """Each worker compiles for itself."""
 
     def submit(self, task: Task, seeds: range) -> Future[Played]:
         encoded = msgspec.json.encode(task)

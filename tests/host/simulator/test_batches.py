@@ -16,6 +16,7 @@ class Hasty:
 
     def __init__(self, count, failing=()):
         self.count = lambda: count
+        self.expect = lambda tasks: None
         self.failing = failing
 
     def submit(self, cell, seeds):

@@ -33,9 +33,10 @@ def test_a_sound_file_spares_the_compilation(draws_rightly, compilations):
     assert not compilations
 
 
-def test_another_process_loads_the_code_whatever_the_team_size_and_parameters():
-    lexibot.simulate("lexicon", 1, rule="aco")
-    done = cli.lexibot("simulate", "lexicon", "--rule", "aco", "--rho", 0.6, "--robots", 17)
+def test_another_process_loads_the_code_whatever_the_sizes_and_parameters():
+    lexibot.simulate("lexicon", 1, rule="aco", meanings=3, signals=23)
+    others = "--rho", 0.6, "--robots", 17, "--meanings", 11, "--signals", 13, "--runs", 1
+    done = cli.lexibot("simulate", "lexicon", "--rule", "aco", *others)
     assert "Compiling" not in done.stderr
 
 

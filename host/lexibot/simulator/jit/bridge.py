@@ -7,7 +7,7 @@ constants; every method is inlined. Only the types defined here are affected.
 import inspect
 import operator
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -32,7 +32,18 @@ from numba.extending import (
 
 from lexibot.rules.guard import operations
 from lexibot.rules.guard.holdings import CONSTANT, LARGEST, SMALLEST, Bounds
-from lexibot.simulator.jit.layout import ALIGNMENT, VARYING, WORD, Field, Layout, Union, signature
+from lexibot.simulator.jit import short_lines
+from lexibot.simulator.jit.layout import (
+    ALIGNMENT,
+    VARYING,
+    WORD,
+    Field,
+    Layout,
+    Span,
+    Union,
+    signature,
+)
+from lexibot.simulator.jit.memory import at, tagged
 from lexibot.simulator.jit.pipelines import Inlined
 from lexibot.simulator.jit.primitives import IMPLEMENTED, implement
 from lexibot.simulator.jit.unions import OneOf
@@ -41,6 +52,7 @@ from lexicore.act import deliver, missed
 from lexicore.channel import Channel
 
 _INTEGER = ir.IntType(8 * WORD)
+_MIXER = 0x5851F42D4C957F2D
 _LAYOUTS: dict[str, Layout] = {}
 _REGISTERED: set[Callable[..., Any]] = set()
 # numba's integers have 64 bits, of which a vector holds half as many as of 32.
@@ -101,7 +113,7 @@ def instance_type(layout: Layout) -> Instance | OneOf:
     register_model(kind)(models.OpaqueModel)
     for name, method in inspect.getmembers(layout.cls, inspect.isfunction):
         if not name.startswith("__"):
-            _attach(kind, name, inspect.unwrap(method))
+            _attach(kind, name, short_lines.quickened(inspect.unwrap(method), layout))
     for field in layout.fields:
         if isinstance(field.item, Layout):
             instance_type(field.item)
@@ -155,21 +167,8 @@ def _field_type(field: Field) -> types.Type:
     return instance_type(field.item) if field.length is None else Items(field.item)
 
 
-def _tagged(builder: ir.IRBuilder, access: Any, kind: str) -> Any:
-    """Tell LLVM that memory of different kinds never overlaps, so it can stay in registers."""
-    node = builder.module.add_metadata
-    zero = _INTEGER(0)
-    described = node([kind, node(["lexicore"]), zero])
-    access.set_metadata("tbaa", node([described, described, zero]))
-    return access
-
-
-def _at(builder: ir.IRBuilder, base: Any, index: Any, item: ir.Type) -> Any:
-    return builder.gep(builder.bitcast(base, item.as_pointer()), [index], inbounds=True)
-
-
 def _word(builder: ir.IRBuilder, base: Any, offset: int) -> Any:
-    return _at(builder, base, _INTEGER(offset // WORD), _INTEGER)
+    return at(builder, base, _INTEGER(offset // WORD), _INTEGER)
 
 
 @lower_getattr_generic(Instance)
@@ -181,10 +180,10 @@ def _get(context: Any, builder: ir.IRBuilder, instance: Instance, base: Any, nam
             return _INTEGER(int(value))
         cells = context.make_constant_array(builder, numba.typeof(np.array(value)), np.array(value))
         data = context.make_array(numba.typeof(np.array(value)))(context, builder, cells).data
-        return _items(builder, data, _INTEGER(len(value)), CONSTANT)
+        return _items(builder, data, len(value), CONSTANT)
     word = _word(builder, base, field.offset)
     if field.item is None:
-        load = _tagged(builder, builder.load(word), name)
+        load = tagged(builder, builder.load(word), name)
         if getattr(instance.layout.cls, "GUARDED", False):  # spares the guards some of their work
             limits = [_INTEGER(SMALLEST), _INTEGER(LARGEST + 1)]
             load.set_metadata("range", builder.module.add_metadata(limits))
@@ -192,25 +191,25 @@ def _get(context: Any, builder: ir.IRBuilder, instance: Instance, base: Any, nam
     if field.length is None:
         return builder.bitcast(word, cgutils.voidptr_t)
     if field.length != VARYING:
-        return _items(builder, word, _INTEGER(field.length), field.bounds)
+        return _items(builder, word, field.length, field.bounds)
     pointer = builder.bitcast(word, cgutils.voidptr_t.as_pointer())
-    length = _word(builder, base, field.offset + WORD)
-    data, length = (_tagged(builder, builder.load(place), "[]") for place in (pointer, length))
-    return _items(builder, data, length, field.bounds)
+    numbers = (_word(builder, word, WORD * index) for index in range(1, len(Span._fields)))
+    span = [tagged(builder, builder.load(place), "[]") for place in (pointer, *numbers)]
+    return cgutils.make_anonymous_struct(builder, span)
 
 
-def _items(builder: ir.IRBuilder, data: Any, length: Any, bounds: Bounds) -> Any:
+def _items(builder: ir.IRBuilder, data: Any, length: int, bounds: Bounds) -> Any:
     return cgutils.make_anonymous_struct(
-        builder, [builder.bitcast(data, cgutils.voidptr_t), length, *map(_INTEGER, bounds)]
+        builder, [builder.bitcast(data, cgutils.voidptr_t), *map(_INTEGER, (length, *bounds))]
     )
 
 
 @lower_setattr_generic(Instance)
 def _set(context: Any, builder: ir.IRBuilder, call: Any, values: Any, name: str) -> None:
     field = call.args[0].layout.field(name)
-    if field is None or field.item is not None:
+    if field is None or field.fixed or field.item is not None:
         raise numba.TypingError(f"only integer attributes can be assigned, and {name} is not one")
-    _tagged(builder, builder.store(values[1], _word(builder, values[0], field.offset)), name)
+    tagged(builder, builder.store(values[1], _word(builder, values[0], field.offset)), name)
 
 
 def _item_pointer(context: Any, builder: ir.IRBuilder, items: Items, values: Any) -> Any:
@@ -220,8 +219,8 @@ def _item_pointer(context: Any, builder: ir.IRBuilder, items: Items, values: Any
             context.call_conv.return_user_exc(builder, IndexError, ("array index out of range",))
     if items.layout:
         offset = builder.mul(values[1], _INTEGER(items.layout.size))
-        return _at(builder, data, offset, ir.IntType(8))
-    return _at(builder, data, values[1], context.get_value_type(items.item))
+        return at(builder, data, offset, ir.IntType(8))
+    return at(builder, data, values[1], context.get_value_type(items.item))
 
 
 @type_callable(operator.getitem)
@@ -241,10 +240,10 @@ def _load(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
     if isinstance(item, Instance):
         return pointer
     if isinstance(item, OneOf):
-        number = _tagged(builder, builder.load(_word(builder, pointer, 0)), "[]")
-        member = _at(builder, pointer, _INTEGER(ALIGNMENT), ir.IntType(8))
+        number = tagged(builder, builder.load(_word(builder, pointer, 0)), "[]")
+        member = at(builder, pointer, _INTEGER(ALIGNMENT), ir.IntType(8))
         return cgutils.make_anonymous_struct(builder, [member, number])
-    return builder.sext(_tagged(builder, builder.load(pointer), f"[{item}]"), _INTEGER)
+    return builder.sext(tagged(builder, builder.load(pointer), f"[{item}]"), _INTEGER)
 
 
 @type_callable(operator.setitem)
@@ -264,7 +263,7 @@ def _store(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
     wide = context.cast(builder, values[2], call.args[2], types.int64)
     value = context.cast(builder, wide, types.int64, item)
     pointer = _item_pointer(context, builder, call.args[0], values)
-    _tagged(builder, builder.store(value, pointer), f"[{item}]")
+    tagged(builder, builder.store(value, pointer), f"[{item}]")
     return context.get_dummy_value()
 
 
@@ -290,11 +289,26 @@ def _holds(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
 def _state_of(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
     """Generate a hash of the object's memory, which a change of any one word changes."""
     total = cgutils.alloca_once_value(builder, _INTEGER(0))
-    with cgutils.for_range(builder, _INTEGER(call.args[0].layout.size // WORD)) as loop:
-        word = builder.load(_at(builder, values[0], loop.index, _INTEGER))
-        mixed = builder.mul(builder.xor(builder.load(total), word), _INTEGER(0x5851F42D4C957F2D))
-        builder.store(builder.xor(mixed, builder.lshr(mixed, _INTEGER(32))), total)
+    robot = values[0], _INTEGER(call.args[0].layout.size)
+    for start, size in (robot, *_spanned(context, builder, call.args[0], values[0])):
+        words = builder.udiv(builder.add(size, _INTEGER(WORD - 1)), _INTEGER(WORD))
+        with cgutils.for_range(builder, words) as loop:
+            word = builder.load(at(builder, start, loop.index, _INTEGER))
+            mixed = builder.mul(builder.xor(builder.load(total), word), _INTEGER(_MIXER))
+            builder.store(builder.xor(mixed, builder.lshr(mixed, _INTEGER(32))), total)
     return builder.load(total)
+
+
+def _spanned(context: Any, builder: ir.IRBuilder, instance: Any, base: Any) -> Iterator[Any]:
+    """Yield the address and the bytes of each array that a robot holds outside itself."""
+    for field in instance.layout.fields:
+        if isinstance(field.item, Layout):
+            part = _get(context, builder, instance, base, field.name)
+            yield from _spanned(context, builder, instance_type(field.item), part)
+        elif field.length == VARYING:
+            span = _get(context, builder, instance, base, field.name)
+            data, length, *_ = cgutils.unpack_tuple(builder, span)
+            yield data, builder.mul(length, _INTEGER(np.dtype(field.item).itemsize))
 
 
 implement(operations.holds, lambda items, value: types.boolean, _holds)
@@ -335,7 +349,7 @@ def renew(typing_context: Any, argument: Any) -> Any:
             memory = context.make_array(argument)(context, builder, values[0])
             half = builder.lshr(memory.nitems, _INTEGER(1))
             first, second = (
-                _at(builder, memory.data, at, ir.IntType(8)) for at in (_INTEGER(0), half)
+                at(builder, memory.data, start, ir.IntType(8)) for start in (_INTEGER(0), half)
             )
             cgutils.raw_memcpy(builder, first, second, half, 1)
         return context.get_dummy_value()

@@ -14,9 +14,10 @@ import platformdirs
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.registry import cpu_target
 
 FILES_KEPT = 500  # those last used
-_SUFFIX = ".code"
+_CODE, _MISSED = ".code", ".missed"
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
@@ -29,15 +30,36 @@ class CodeCache(NullCache):
     """Takes the place of numba's own cache for one function."""
 
     def __init__(self, fingerprint: str) -> None:
-        self._fingerprint = fingerprint
+        processor = cpu_target.target_context.codegen().magic_tuple()
+        self._name = hashlib.sha256(repr((fingerprint, processor)).encode()).hexdigest()[:32]
+        self._missed = 0.0
+
+    def has_code(self) -> bool:
+        """Tell whether the code has been saved, though it may since have been damaged."""
+        with suppress(OSError):
+            return self._path(_CODE).exists()
+        return False
+
+    def note_missed(self, seconds: float) -> None:
+        """Note that slower code played for so long in place of this. A byte stands for a second."""
+        whole, self._missed = divmod(self._missed + seconds, 1)
+        if whole:
+            with suppress(OSError), self._path(_MISSED).open("ab") as file:
+                file.write(bytes(int(whole)))
+
+    def seconds_missed(self) -> int:
+        """Sum the seconds that any process has noted."""
+        with suppress(OSError):
+            return self._path(_MISSED).stat().st_size
+        return 0
 
     def load_overload(self, arguments: Any, context: Any) -> Any:
         context.refresh()
         with suppress(Exception):
-            path = self._path(arguments, context)
+            path = self._path(_CODE)
             stored = path.read_bytes()
             checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-            if checksum == _checksum(path, code):
+            if checksum == _checksum(path, arguments, code):
                 with suppress(OSError):
                     path.touch()
                 return CompileResult._rebuild(context, *pickle.loads(code))
@@ -47,19 +69,17 @@ class CodeCache(NullCache):
         with suppress(Exception):
             if result.library.has_dynamic_globals:  # addresses that hold in this process only
                 return
-            path = self._path(arguments, result.target_context)
+            path = self._path(_CODE)
             code = serialize.dumps(result._reduce())
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(_checksum(path, code) + code)
-            files = sorted(path.parent.glob(f"*{_SUFFIX}"), key=lambda file: file.stat().st_mtime)
+            path.write_bytes(_checksum(path, arguments, code) + code)
+            files = sorted(path.parent.iterdir(), key=lambda file: file.stat().st_mtime)
             for file in files[:-FILES_KEPT]:
                 file.unlink()
 
-    def _path(self, arguments: Any, context: Any) -> Path:
-        processor = context.codegen().magic_tuple()
-        key = repr((self._fingerprint, list(map(str, arguments)), processor))
-        return folder() / (hashlib.sha256(key.encode()).hexdigest()[:32] + _SUFFIX)
+    def _path(self, suffix: str) -> Path:
+        return folder() / (self._name + suffix)
 
 
-def _checksum(path: Path, code: bytes) -> bytes:
-    return hashlib.sha256(path.name.encode() + code).digest()
+def _checksum(path: Path, arguments: Any, code: bytes) -> bytes:
+    return hashlib.sha256(repr([path.name, *map(str, arguments)]).encode() + code).digest()

@@ -15,21 +15,32 @@ from lexibot.simulator.background import compile_aside, is_compiling
 from lexibot.simulator.jit.cache import CodeCache
 from lexibot.simulator.jit.fingerprint import fingerprint
 from lexibot.simulator.jit.layout import Layout
-from lexibot.simulator.jit.pipelines import Packed, Unrolled, Vectorised, conditional_moves
+from lexibot.simulator.jit.pipelines import Compact, Packed, Unrolled, Vectorised, conditional_moves
 from lexicore.kernels import SHORT_LINE
 
 
-class _Compiled:
+class Compiled:
+    """A function for objects of one layout. Its first call compiles it, or loads its code."""
+
     def __init__(self, function: Callable[..., None], layout: Layout) -> None:
         name = fingerprint(function, layout)
         copy = FunctionType(function.__code__, function.__globals__)
         copy.__qualname__ = f"{function.__name__}_{name}"  # LLVM's symbols are process-wide
         pipeline = _pipeline_for(layout)
         self._dispatcher = numba.njit(
-            copy, nogil=True, error_model="numpy", pipeline_class=pipeline, _nrt=False
+            copy,
+            no_cfunc_wrapper=True,
+            nogil=True,
+            error_model="numpy",
+            pipeline_class=pipeline,
+            _nrt=False,
         )
-        self._dispatcher._cache = CodeCache(name)
+        self.cache = self._dispatcher._cache = CodeCache(name)
         self._ready = False
+
+    def is_kept(self) -> bool:
+        """Tell whether a call would find the code, in memory or in the cache."""
+        return self._ready or self.cache.has_code()
 
     def __call__(self, *arguments: Any) -> None:
         if not self._ready:
@@ -43,11 +54,11 @@ class _Compiled:
 
 
 @cache
-def compiled(function: Callable[..., None], layout: Layout) -> Callable[..., None]:
+def compiled(function: Callable[..., None], layout: Layout) -> Compiled:
     """Compile the function for objects of this layout. It frees the GIL, and may not allocate."""
     if numba.config.DISABLE_JIT:
         raise BadInput("the simulator must compile, which NUMBA_DISABLE_JIT forbids; unset it")
-    return _Compiled(function, layout)
+    return Compiled(function, layout)
 
 
 @atexit.register
@@ -62,6 +73,8 @@ def _leave_llvm() -> None:
 
 def _pipeline_for(layout: Layout) -> type:
     longest = _longest_line(layout)
+    if not longest:
+        return Compact
     if longest > SHORT_LINE:
         return Vectorised
     # A trial reads a row straight after storing one entry of it, which stalls a vector load.

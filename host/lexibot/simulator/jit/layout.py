@@ -5,15 +5,18 @@ import inspect
 from array import array
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexibot.rules.guard.holdings import Bounds, bounds_of
+from lexicore.games.game import Score
+from lexicore.generator import Generator
 
 ALIGNMENT = 16
 WORD = 8  # an integer attribute; a run's count of exchanges outgrows 32 bits
+_SIZELESS = (Generator, Score)  # their arrays are as long at any size of table
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,25 @@ class Field:
     offset: int
     # None for an integer; an array's type code; or the layout of an object, or of a list's items
     item: "str | Layout | None"
-    # None for a single value; VARYING for a pointer and a length; else the length of an array
+    # None for a single value; VARYING for a `Span`; else the length of an array
     length: int | None
     bounds: Bounds = (0, 0)  # of what a user's rule may store in an array
+    fixed: bool = False  # whether it is an integer that cannot be assigned
 
 
 VARYING = -1
+
+
+class Span(NamedTuple):
+    """The words that stand in an object for an array or a list that lies elsewhere."""
+
+    address: int
+    length: int
+    lowest: int
+    highest: int
+
+
+_SPAN_BYTES = WORD * len(Span._fields)
 
 
 class Union:
@@ -66,37 +82,43 @@ class Layout:
         return getattr(self.cls, flag, False) or any(layout.declares(flag) for layout in inner)
 
 
-def layout_of(owner: object) -> Layout:
-    """Work out an object's layout. Its FIXED attributes become constants, and take no room."""
+def layout_of(owner: object, *, any_size: bool = False) -> Layout:
+    """Work out an object's layout. Its FIXED attributes become constants, and take no room.
+
+    A layout for `any_size` has no constants, and all its arrays vary.
+    """
     fixed = getattr(owner, "FIXED", ())
+    constant = () if any_size else fixed
+    all_vary = any_size and not isinstance(owner, _SIZELESS)
     fields = []
     size = 0
     for name, value in sorted(vars(owner).items(), key=lambda pair: not isinstance(pair[1], int)):
-        if name in fixed:
+        if name in constant:
             continue
         if isinstance(value, int):
-            fields.append(Field(name, size, None, None))
+            fields.append(Field(name, size, None, None, fixed=name in fixed))
             size += WORD
             continue
         size = _aligned(size)
-        if name in getattr(owner, "VARYING", ()):
-            item = value.typecode if isinstance(value, array) else _layout_of_each(value)
-            fields.append(Field(name, size, item, VARYING, bounds_of(value)))
-            size += 2 * WORD
+        if name in getattr(owner, "VARYING", ()) or (all_vary and isinstance(value, array)):
+            item = value.typecode if isinstance(value, array) else _layout_of_each(value, any_size)
+            fields.append(Field(name, size, item, VARYING))
+            size += _SPAN_BYTES
         elif isinstance(value, array):
             fields.append(Field(name, size, value.typecode, len(value), bounds_of(value)))
             size += len(value) * value.itemsize
         else:
-            inner = layout_of(value)
+            inner = layout_of(value, any_size=any_size)
             fields.append(Field(name, size, inner, None))
             size += inner.size
-    constants = tuple((name, getattr(owner, name)) for name in fixed)
+    constants = tuple((name, getattr(owner, name)) for name in constant)
     return Layout(type(owner), constants, tuple(fields), _aligned(size))
 
 
-def _layout_of_each(items: list[object]) -> Layout:
+def _layout_of_each(items: list[object], any_size: bool) -> Layout:
     """Work out one layout for all of a list's items. Those of one class must be built alike."""
-    kinds = sorted(map(layout_of, {type(item): item for item in items}.values()), key=signature)
+    samples = {type(item): item for item in items}.values()
+    kinds = sorted((layout_of(sample, any_size=any_size) for sample in samples), key=signature)
     if len(kinds) == 1:
         return kinds[0]
     fields = tuple(Field(str(number), ALIGNMENT, kind, None) for number, kind in enumerate(kinds))
@@ -152,13 +174,14 @@ class Image:
     If it holds a user's rule, the second half of `memory` keeps the first as it was built.
     """
 
-    def __init__(self, owner: object) -> None:
-        self.layout = layout_of(owner)
+    def __init__(self, owner: object, layout: Layout | None = None) -> None:
+        self.layout = layout or layout_of(owner)
         size = self.layout.size + _extent(owner, self.layout)
         halves = 2 if self.layout.declares("GUARDED") else 1
         # The margin keeps two threads' images out of one cache line.
         self.memory = np.zeros(halves * size + 128, np.uint8)[64:-64]
         self._arrays: dict[int, NDArray[Any]] = {}
+        self._address = self.memory.ctypes.data
         self._used = self.layout.size
         self._copy(owner, self.layout, self.memory)
         self.memory[-size:] = self.memory[:size]
@@ -178,10 +201,8 @@ class Image:
                 place[:WORD].view(np.int64)[0] = value
             elif field.length == VARYING:
                 block = self.memory[self._used :]
-                place[: 2 * WORD].view(np.int64)[:] = (
-                    self.memory.ctypes.data + self._used,
-                    len(value),
-                )
+                span = Span(self._address + self._used, len(value), *bounds_of(value))
+                place[:_SPAN_BYTES].view(np.int64)[:] = span
                 self._used += _aligned(len(value) * _item_size(field, value))
                 self._copy_items(value, field.item, block)
             else:

@@ -9,6 +9,7 @@ slower, with the same results.
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from graphlib import TopologicalSorter
 from operator import attrgetter
 from typing import Any
 
@@ -17,8 +18,19 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 
-_HOOKS = ("_optimize_final_module", "_finalize_specific", "_get_module_for_linking")
-_INSIDES = ("_finalized", "_final_module", "_codegen._tm")
+_HOOKS = (
+    "_optimize_final_module",
+    "_finalize_specific",
+    "_get_module_for_linking",
+    "_optimize_functions",
+    "_verify_declare_only_symbols",
+)
+_INSIDES = (
+    "_finalized",
+    "_final_module",
+    "_codegen._tm",
+    "_codegen._data_layout",
+)
 
 
 @contextmanager
@@ -46,19 +58,48 @@ def _has_hooks(codegen: Any) -> bool:
 
 
 class _InlinedLibrary(JITCodeLibrary):
+    """Holds one function as numba wrote it. It is linked and optimised only as part of a run."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.callees: list[Any] = []
+
+    def add_linking_library(self, library: Any) -> None:
+        self.callees.append(library)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
     def _optimize_final_module(self) -> None:
+        pass
+
+    def _verify_declare_only_symbols(self) -> None:
         pass
 
     def _finalize_specific(self) -> None:
         self._finalized = True
-        self._get_module_for_linking()  # keeps a copy for the callers
+        self.alone = super()._get_module_for_linking()  # a copy for the callers
         for function in self.get_defined_functions():
             function.linkage = "available_externally"  # so no machine code is made
         super()._finalize_specific()
 
+    def _get_module_for_linking(self) -> Any:
+        calls, waiting = {}, [self]
+        while waiting:
+            if (library := waiting.pop()) not in calls:
+                calls[library] = getattr(library, "callees", [])
+                waiting += calls[library]
+        module = self.alone.clone()
+        # LLVM links only what is called already, so callers go first.
+        for callee in reversed([*TopologicalSorter(calls).static_order()][:-1]):
+            ours = isinstance(callee, _InlinedLibrary)
+            module.link_in(callee.alone if ours else callee._get_module_for_linking(), True)
+        return module
+
 
 class _UnrolledLibrary(JITCodeLibrary):
     PACKS = False  # whether to gather the unrolled steps into vectors
+    UNROLLS = True
 
     def _optimize_final_module(self) -> None:
         self.optimise(vectorise=False)
@@ -66,11 +107,17 @@ class _UnrolledLibrary(JITCodeLibrary):
     def optimise(self, *, vectorise: bool) -> None:
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
         tuning.loop_vectorization = vectorise
-        tuning.loop_unrolling = not vectorise  # which would come first, and leave no loop
+        tuning.loop_unrolling = (
+            self.UNROLLS and not vectorise
+        )  # it would leave no loop to vectorise
         tuning.slp_vectorization = self.PACKS
         tuning.loop_interleaving = False
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
+
+
+class _CompactLibrary(_UnrolledLibrary):
+    UNROLLS = False
 
 
 class _PackedLibrary(_UnrolledLibrary):
@@ -96,6 +143,7 @@ def _pipeline(library: type) -> type:
 
 
 Inlined = _pipeline(_InlinedLibrary)  # for what a run calls
-Unrolled = _pipeline(_UnrolledLibrary)  # for a run with short rows
+Compact = _pipeline(_CompactLibrary)  # for a run at any size
+Unrolled = _pipeline(_UnrolledLibrary)  # with short rows
 Packed = _pipeline(_PackedLibrary)  # with rows that fit one vector
 Vectorised = _pipeline(_VectorisedLibrary)  # with long rows
