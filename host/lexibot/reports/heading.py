@@ -28,7 +28,8 @@ def heading(experiment: Experiment) -> tuple[str, str]:
         who = f"A sender guides a receiver {_WORLDS.get(world) or f'in {_brief(world)}'}"
     else:
         network = str(getattr(settings, "topology", "complete"))
-        named = f" on the network {_brief(network)}"
+        kind = "with the contacts in" if getattr(experiment, "moments", ()) else "on the network"
+        named = f" {kind} {_brief(network)}"
         who = counted(experiment.robots, "robot") + _PLACES.get(network, named)
     sizes = counted(meanings, experiment.meaning_noun), counted(signals, "signal")
     fields = declarations(type(settings))

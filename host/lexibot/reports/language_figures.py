@@ -90,7 +90,8 @@ def hearing(counts: NDArray[np.int64]) -> Figure:
         axes.text(heard, sent, f"{counts[sent, heard]:,}", color=ink, ha="center", va="center")
     axes.set(title="What was heard for what", xlabel="signal heard", ylabel="signal sent")
     names = [str(signal) for signal in range(len(counts))]
-    places = range(0, len(names), -(-len(names) // MOST_TABLES))
+    step = -(-len(names) // 8)
+    places = range(0, len(names) - step + 1, step)  # which leaves room for the last label
     axes.set_xticks([*places, len(names)], [*(names[place] for place in places), "none"])
     name_ticks(axes.yaxis, names, MOST_LABELS)
     bare(axes)

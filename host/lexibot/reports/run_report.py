@@ -159,7 +159,7 @@ def _links(page: GamePage) -> dict[str, Any]:
     for place, (name, member) in enumerate(zip(page.robots, log.robots, strict=True)):
         requests, seconds, worst = tallies.get(place, (0, 0, 0))
         times = map(duration, (seconds / requests, worst)) if requests else ("", "")
-        faulty = ", ".join(troubles[member.name]) or "–"
+        faulty = ", ".join(troubles[member.name])
         links.append((name, member.address, f"{requests:,}", *times, faulty))
     called = {member.name: name for member, name in zip(log.robots, page.robots, strict=True)}
     faults = [

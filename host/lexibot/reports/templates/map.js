@@ -2,7 +2,7 @@
 function followMap(map) {
   const stage = document.querySelector("#map .drawing");
   const [rows, columns] = [map.rows.length, map.rows[0].length];
-  const SIZE = Math.max(44, Math.min(72, 340 / columns));
+  const SIZE = Math.max(44, Math.min(72, 340 / Math.max(rows, columns)));
   const EDGE = 0.34 * SIZE; // from a cell's middle to the words at its top or bottom
   const middle = ([row, column]) => [(column + 0.5) * SIZE, (row + 0.5) * SIZE];
   const label = (kind, [x, y], words) => svg("text", { class: kind, x, y }, words);

@@ -8,7 +8,7 @@ function followNetwork(network) {
   const MOST_NAMES = 20;
   const [stage, key] = ["#network .drawing", "#dialects"].map((name) => document.querySelector(name));
   const { robots, labels, rules } = network;
-  const radius = Math.max(2, Math.min(13, network.room * (SIZE - 2 * MARGIN)));
+  const radius = Math.max(3, Math.min(13, network.room * (SIZE - 2 * MARGIN)));
   const letterOf = (dialect) => (dialect?.letter >= 0 ? String.fromCharCode(65 + dialect.letter) : "");
   const colourOf = (dialect) => (dialect ? (COLOURS[dialect.letter] ?? "var(--paper)") : "var(--line)");
   const either = (each, at) => each[each.length > 1 ? at : 0];
@@ -31,7 +31,7 @@ function followNetwork(network) {
         const u = inside(x + right * (radius + wide + 3), wide), v = inside(y + down * (radius + high + 3), high);
         const gaps = taken.map(([a, b, w, h]) => Math.max(Math.abs(u - a) - wide - w, Math.abs(v - b) - high - h));
         const outward = Math.hypot(u - SIZE / 2, v - SIZE / 2) / SIZE;
-        return { u, v, room: gaps[robot] < 0 ? -1 : Math.min(8, ...gaps.filter((_, at) => at !== robot)), outward };
+        return { u, v, room: gaps[robot] < 0 ? -1 : Math.min(4, ...gaps.filter((_, at) => at !== robot)), outward };
       }).sort((one, other) => other.room - one.room || other.outward - one.outward);
       if (best.room < 0) return [];
       taken.push([best.u, best.v, wide, high]);
@@ -67,7 +67,7 @@ function followNetwork(network) {
       const about = [robots[robot], letter && `dialect ${letter}`, network.ruleNames[rules[robot]]];
       const points = outline([x, y], rules[robot] % CORNERS.length);
       const title = svg("title", {}, about.filter(Boolean).join(", "));
-      const body = svg("polygon", { class: "robot", points, style: `fill: ${colourOf(dialect)}` }, title);
+      const body = svg("polygon", { class: "robot", points, "stroke-width": radius / 16, style: `fill: ${colourOf(dialect)}` }, title);
       return radius >= 7 ? [body, svg("text", { class: "letter", x, y }, letter)] : body;
     });
     const side = SIZE - 2 * MARGIN;

@@ -18,10 +18,15 @@ function followTables(tables) {
     return entries.charCodeAt(start + row * tables.shapes[robot][1] + column);
   }
 
-  function paint(canvas, robot) {
+  // Sizes are read before any is set, since each change would lay the page out again.
+  function paintAll() {
+    const sizes = [...canvases.values()].map((canvas) => [canvas.clientWidth, canvas.clientHeight]);
+    [...canvases].forEach(([robot, canvas], at) => paint(robot, canvas, sizes[at]));
+  }
+
+  function paint(robot, canvas, size) {
     const [rows, columns] = tables.shapes[robot];
-    // Twice as fine as it is shown, which suits paper too
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => 2 * size);
+    const [width, height] = size.map((pixels) => 2 * pixels); // fine enough for paper
     const pen = Object.assign(canvas, { width, height }).getContext("2d");
     const [across, down] = [width / columns, height / rows];
     const gap = Math.min(across, down) > 20 ? 4 : 0;
@@ -64,7 +69,6 @@ function followTables(tables) {
   function matrix(robot) {
     const [rows, columns] = tables.shapes[robot];
     const [down, across] = receives(robot) ? ["signal heard", "action"] : [tables.noun, "signal"];
-    const named = receives(robot) && columns <= 4 && !tables.actions[0].endsWith("0");
     const canvas = html("canvas", { role: "img" });
     canvas.onmousemove = (event) => describe(robot, event);
     canvases.set(robot, canvas);
@@ -72,7 +76,7 @@ function followTables(tables) {
       html("span", { class: "down" }, down),
       ticks(receives(robot) ? numbers(rows) : tables.labels, "row", 22),
       canvas,
-      ticks(named ? tables.actions : numbers(columns), "column", 16),
+      ticks(receives(robot) ? tables.actions.map((name) => name.replace("action ", "")) : numbers(columns), "column", 16),
       html("span", { class: "across" }, across),
     ];
     const body = html("div", { class: "matrix", style: `--rows: ${rows}; --columns: ${columns}` }, ...parts);
@@ -84,7 +88,7 @@ function followTables(tables) {
     const places = [...tables.robots.keys()];
     canvases = new Map();
     grid.replaceChildren(...(all ? places : places.slice(first, first + robotsAPage)).map(matrix));
-    canvases.forEach(paint);
+    paintAll();
   }
 
   for (let first = 0; first < tables.robots.length; first += robotsAPage) {
@@ -96,10 +100,10 @@ function followTables(tables) {
   const room = 4 + 0.45 * widest + 1.15 * Math.min(16, Math.max(4, tables.shapes[0][1]));
   grid.style.setProperty("--table-width", `${receives(1) ? "max(20rem, 40%)" : `${room}rem`}`);
 
-  const printing = matchMedia("print");
-  pager.onchange = printing.onchange = () => showRobots(printing.matches);
-  addEventListener("pageshow", pager.onchange);
+  pager.onchange = () => showRobots(false);
+  matchMedia("print").onchange = ({ matches }) => showRobots(matches);
+  addEventListener("pageshow", () => showRobots(matchMedia("print").matches));
   addEventListener("beforeprint", () => showRobots(true));
   addEventListener("afterprint", () => showRobots(false));
-  follow(() => canvases.forEach(paint));
+  follow(paintAll);
 }
