@@ -87,7 +87,9 @@ def _with_logged_links(settings: GameSettings) -> tuple[GameSettings, Network | 
         return settings, None
     earlier = _logged_experiment(path)
     if earlier.moments:
-        return settings, Network(path, earlier.robots, earlier.links, (), earlier.moments)
+        return settings, Network(
+            path, earlier.robots, earlier.links, earlier.labels, earlier.moments
+        )
     if getattr(earlier.settings, "topology", None) == ARENA:
         walk = {
             name: getattr(earlier.settings, name)

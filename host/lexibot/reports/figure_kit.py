@@ -13,6 +13,7 @@ import matplotlib as mpl
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.colors import Colormap, LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
 
@@ -86,6 +87,7 @@ def inline(figure: Figure) -> Markup:
     # The browser draws the text, so a name may be in a script that matplotlib's font lacks.
     with mpl.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
+        _lay_out(figure)
         figure.savefig(data, format="svg", transparent=True)
     width, height = figure.get_size_inches()
     shapes = re.sub(r'<g id="[^"]*"', "<g", data.getvalue().partition("</defs>")[2])
@@ -109,3 +111,13 @@ def check_figure_folder(folder: str | Path | None) -> None:
     """Refuse, before the work, a folder in which no figure can be saved."""
     if folder:
         Output(Path(folder, "figure.png"), FIGURES[0])
+
+
+def _lay_out(figure: Figure) -> None:
+    """Lay a figure out for good. Left to `savefig`, that would cost a second drawing."""
+    if engine := figure.get_layout_engine():
+        FigureCanvasSVG(figure)
+        figure.set_dpi(72)  # as SVG measures text
+        engine.execute(figure)
+        with mpl.rc_context({"figure.constrained_layout.use": False}):
+            figure.set_layout_engine(None)

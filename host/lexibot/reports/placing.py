@@ -10,7 +10,8 @@ from lexibot.worlds.topology import Edge
 
 Points = NDArray[np.float64]
 
-EFFORT = 10_000_000  # pairs of robots, times the steps that improve their distances
+POWER_STEPS = 20
+EFFORT = 4_000_000  # pairs of robots, times the steps that improve their distances
 
 
 def positions(topology: str, robots: int, links: Sequence[Edge] | None) -> Points:
@@ -47,13 +48,15 @@ def _spread(hops: Points) -> Points:
     """Find points whose distances are like these: classical scaling, then stress majorization."""
     robots, squares = len(hops), hops**2
     centred = squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean()
-    values, vectors = np.linalg.eigh(-centred / 2)
+    axes = np.random.default_rng(0).random((robots, 2))
+    for _ in range(POWER_STEPS):  # finds the two main axes, far sooner than all could be
+        axes, lengths = np.linalg.qr(centred @ axes / -2)
     # Robots with the same neighbours would start at one point, and never part.
-    points = vectors[:, [-1, -2]] * np.sqrt(np.abs(values[[-1, -2]])) + 0.05 * _circle(robots)
+    points = axes * np.sqrt(np.abs(lengths.diagonal())) + 0.05 * _circle(robots)
     weights = np.divide(1, squares, out=np.zeros_like(hops), where=hops > 0)
     for _ in range(min(300, EFFORT // robots**2)):
         x, y = points.T
-        pushes = weights * hops / np.maximum(1e-9, np.hypot(x[:, None] - x, y[:, None] - y))
+        pushes = weights * hops / np.sqrt((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2 + 1e-9)
         aims = (weights - pushes) @ points + pushes.sum(axis=1)[:, None] * points
         points = (points + aims / weights.sum(axis=1)[:, None]) / 2
     return np.asarray(points)

@@ -29,7 +29,7 @@ from lexibot.util.outputs import HTML, Output
 from lexibot.util.text import duration
 
 MOST_FAULTS, DETAIL_LENGTH = 200, 300
-MOST_NAMES = 20_000  # of robots, in the sentences on who disagrees
+MOST_NAMES = 8_000  # of robots, in the sentences on who disagrees
 
 
 def report_run(log: str | Path, out: str | Path | None, figures: str | Path | None) -> Path:

@@ -52,9 +52,12 @@ def shortened(names: Sequence[str], most: int = 16) -> list[str]:
         for name in pair:
             shared[name] = max(shared[name], len(commonprefix(pair)))  # noqa: RUF071
 
+    head = (
+        most // 3 if len({name[: most // 3] for name in names}) > 1 else 0
+    )  # if it tells any apart
+
     def cut(name: str) -> str:
         if len(name) > most and shared[name] >= most - 1:
-            head = most // 3
             name = f"{name[:head]}…{name[min(shared[name] - 2, len(name) + head + 1 - most) :]}"
         return name if len(name) <= most else name[: most - 1] + "…"
 

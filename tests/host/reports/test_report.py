@@ -187,6 +187,12 @@ def test_a_log_of_format_1_gets_a_page(log):
     assert "learning" in figures_of(page)
 
 
+def test_a_run_in_which_nobody_met_gets_a_page():
+    run = lexibot.run("lexicon", topology="arena", range=0.001, max_rounds=4)
+    assert run.exchanges == 0
+    assert set(figures_of(lexibot.report(run))) == {"network", "dictionary", "disagreement"}
+
+
 def test_a_long_path_is_laid_out_without_folds():
     hops = np.abs(np.subtract.outer(range(30), range(30)))
     spots = positions("file", 30, [(place, place + 1) for place in range(29)])
@@ -244,6 +250,7 @@ def test_a_page_stays_under_5_mb_for_the_largest_team_and_a_million_exchanges():
         for rounds in range(17)
     )
     edit(log, "REPLACE INTO history VALUES (?, ?, ?)", noise)
+    edit(log, "REPLACE INTO final_tables SELECT robot, cells FROM history WHERE rounds = 16")
     page = lexibot.report(log)
     assert "1,048,576" in page.read_text("utf-8")
     assert page.stat().st_size < 5_000_000

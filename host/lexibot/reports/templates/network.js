@@ -1,6 +1,6 @@
 // The team where it stands, coloured by dialect, as network.py describes it.
 function followNetwork(network) {
-  const SIZE = 380, MARGIN = 34;
+  const SMALLEST = 380, MARGIN = 34;
   const COLOURS = ["#8ec5ff", "#ffb86b", "#7fdcae", "#f7a1cf", "#f3e36b", "#bfa8ff",
                    "#6fdde6", "#ff8f85", "#b9d96b", "#d9b08c", "#5f9fe0", "#d77fe8"];
   const CORNERS = [24, 4, 4, 6], TURNS = [0, 0.5, 0, 0]; // of a circle, square, diamond and hexagon
@@ -8,7 +8,7 @@ function followNetwork(network) {
   const MOST_NAMES = 20;
   const [stage, key] = ["#network .drawing", "#dialects"].map((name) => document.querySelector(name));
   const { robots, labels, rules } = network;
-  const radius = Math.max(3, Math.min(13, network.room * (SIZE - 2 * MARGIN)));
+  let size, radius; // of the picture and of a robot
   const letterOf = (dialect) => (dialect?.letter >= 0 ? String.fromCharCode(65 + dialect.letter) : "");
   const colourOf = (dialect) => (dialect ? (COLOURS[dialect.letter] ?? "var(--paper)") : "var(--line)");
   const either = (each, at) => each[each.length > 1 ? at : 0];
@@ -26,11 +26,11 @@ function followNetwork(network) {
     const taken = spots.map(([x, y]) => [x, y, radius, radius]);
     return spots.flatMap(([x, y], robot) => {
       const [wide, high] = [3.3 * labels[robot].length + 1, 6];
-      const inside = (middle, half) => Math.min(SIZE - half, Math.max(half, middle));
+      const inside = (middle, half) => Math.min(size - half, Math.max(half, middle));
       const [best] = SIDES.map(([right, down]) => {
         const u = inside(x + right * (radius + wide + 3), wide), v = inside(y + down * (radius + high + 3), high);
         const gaps = taken.map(([a, b, w, h]) => Math.max(Math.abs(u - a) - wide - w, Math.abs(v - b) - high - h));
-        const outward = Math.hypot(u - SIZE / 2, v - SIZE / 2) / SIZE;
+        const outward = Math.hypot(u - size / 2, v - size / 2) / size;
         return { u, v, room: gaps[robot] < 0 ? -1 : Math.min(4, ...gaps.filter((_, at) => at !== robot)), outward };
       }).sort((one, other) => other.room - one.room || other.outward - one.outward);
       if (best.room < 0) return [];
@@ -55,7 +55,11 @@ function followNetwork(network) {
 
   follow((at) => {
     const { ranks, dialects } = network.moments[at];
-    const spots = either(network.positions, at).map((spot) => spot.map((share) => MARGIN + share * (SIZE - 2 * MARGIN)));
+    // A larger team gets finer print, as far as the screen allows.
+    size = Math.max(SMALLEST, printing ? 0 : Math.min(90 * Math.sqrt(robots.length), stage.clientWidth));
+    const side = size - 2 * MARGIN;
+    radius = Math.max(3, Math.min(13, network.room * side));
+    const spots = either(network.positions, at).map((spot) => spot.map((share) => MARGIN + share * side));
     const links = network.links ? either(network.links, at) : [];
     const lines = links.map(([one, other]) => {
       const [[x1, y1], [x2, y2]] = [spots[one], spots[other]];
@@ -70,8 +74,7 @@ function followNetwork(network) {
       const body = svg("polygon", { class: "robot", points, "stroke-width": radius / 16, style: `fill: ${colourOf(dialect)}` }, title);
       return radius >= 7 ? [body, svg("text", { class: "letter", x, y }, letter)] : body;
     });
-    const side = SIZE - 2 * MARGIN;
-    stage.replaceChildren(svg("svg", { viewBox: `0 0 ${SIZE} ${SIZE}` },
+    stage.replaceChildren(svg("svg", { viewBox: `0 0 ${size} ${size}` },
       ...(network.arena ? [svg("rect", { class: "floor", x: MARGIN, y: MARGIN, width: side, height: side })] : []),
       svg("g", { opacity: Math.max(0.2, Math.min(1, (1.5 * robots.length) / (links.length + 1))) }, ...lines),
       ...bodies,

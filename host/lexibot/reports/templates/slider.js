@@ -6,6 +6,7 @@ const [moment, when, play] = ["moment", "when", "play"].map((id) => document.get
 const run = JSON.parse(document.getElementById("slider").textContent);
 const followers = [];
 let timer = null;
+let printing = matchMedia("print").matches;
 
 // Children that are strings become text, so no name is ever read as markup.
 function filled(element, attributes = {}, ...children) {
@@ -45,6 +46,14 @@ play.onclick = () => {
 moment.oninput = showMoment;
 addEventListener("resize", showMoment);
 addEventListener("pageshow", showMoment); // going back may have restored the slider
+
+function showOnPaper(onPaper) {
+  printing = onPaper;
+  showMoment();
+}
+matchMedia("print").onchange = ({ matches }) => showOnPaper(matches);
+addEventListener("beforeprint", () => showOnPaper(true));
+addEventListener("afterprint", () => showOnPaper(false));
 
 follow((at) => {
   const rounds = run.rounds[at];

@@ -18,12 +18,6 @@ function followTables(tables) {
     return entries.charCodeAt(start + row * tables.shapes[robot][1] + column);
   }
 
-  // Sizes are read before any is set, since each change would lay the page out again.
-  function paintAll() {
-    const sizes = [...canvases.values()].map((canvas) => [canvas.clientWidth, canvas.clientHeight]);
-    [...canvases].forEach(([robot, canvas], at) => paint(robot, canvas, sizes[at]));
-  }
-
   function paint(robot, canvas, size) {
     const [rows, columns] = tables.shapes[robot];
     const [width, height] = size.map((pixels) => 2 * pixels); // fine enough for paper
@@ -83,12 +77,16 @@ function followTables(tables) {
     return html("figure", {}, html("figcaption", {}, tables.robots[robot]), body);
   }
 
-  function showRobots(all) {
-    const first = Number(pager.value);
-    const places = [...tables.robots.keys()];
-    canvases = new Map();
-    grid.replaceChildren(...(all ? places : places.slice(first, first + robotsAPage)).map(matrix));
-    paintAll();
+  function show() {
+    const first = printing ? 0 : Number(pager.value);
+    const places = [...tables.robots.keys()].slice(first, printing ? undefined : first + robotsAPage);
+    if (String(places) !== String([...canvases.keys()])) {
+      canvases = new Map();
+      grid.replaceChildren(...places.map(matrix));
+    }
+    // Sizes are read before any is set, since each change would lay the page out again.
+    const sizes = [...canvases.values()].map((canvas) => [canvas.clientWidth, canvas.clientHeight]);
+    places.forEach((robot, at) => paint(robot, canvases.get(robot), sizes[at]));
   }
 
   for (let first = 0; first < tables.robots.length; first += robotsAPage) {
@@ -100,10 +98,6 @@ function followTables(tables) {
   const room = 4 + 0.45 * widest + 1.15 * Math.min(16, Math.max(4, tables.shapes[0][1]));
   grid.style.setProperty("--table-width", `${receives(1) ? "max(20rem, 40%)" : `${room}rem`}`);
 
-  pager.onchange = () => showRobots(false);
-  matchMedia("print").onchange = ({ matches }) => showRobots(matches);
-  addEventListener("pageshow", () => showRobots(matchMedia("print").matches));
-  addEventListener("beforeprint", () => showRobots(true));
-  addEventListener("afterprint", () => showRobots(false));
-  follow(paintAll);
+  pager.onchange = show;
+  follow(show);
 }
