@@ -20,9 +20,10 @@ class View(Watcher):
     """Prints the lines that stay on the screen. While `pauses` pauses, it shows every exchange."""
 
     scene: Scene
+    reads_log = False
 
     def __init__(self, pauses: Watcher, *, step: bool) -> None:
-        self._pauses = pauses
+        self._pauses = pauses if pauses.pauses else None
         self.step = step
         self.study: range | None = None  # its seeds
         self.first_run = True
@@ -30,7 +31,7 @@ class View(Watcher):
 
     @property
     def slow(self) -> bool:
-        return self._pauses.pauses
+        return self._pauses is not None and self._pauses.pauses
 
     @property
     def place_in_study(self) -> str:

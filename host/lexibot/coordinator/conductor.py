@@ -8,12 +8,13 @@ from pathlib import Path
 
 from lexibot.benches import Bench
 from lexibot.benches.virtual import VirtualBench
-from lexibot.coordinator.physical_world import reach_world
-from lexibot.coordinator.seat import Seat
+from lexibot.coordinator.physical_world import needs_programs, reach_world
 from lexibot.coordinator.team import SeatedTeam
+from lexibot.coordinator.virtual_team import VirtualTeam
 from lexibot.coordinator.watcher import Scene, Watcher
 from lexibot.errors import BadInput, LexibotError
 from lexibot.games.experiment import Experiment
+from lexibot.links.connection import frames_are_shown
 from lexibot.measures.outcome import Outcome, outcome_of
 from lexibot.runlog.rows import Fault, FaultKind
 from lexibot.runlog.writer import LogWriter
@@ -51,44 +52,48 @@ class _Conductor:
         self.faults: deque[Fault] = deque()
 
     def play(self, bench: Bench) -> Outcome:
-        experiment, game, log = self.experiment, self.game, self.log
+        experiment, game, log, watcher = self.experiment, self.game, self.log, self.watcher
         if log.begun:
             log.load_checkpoint(game)
         with ExitStack() as on_exit:
-            on_exit.callback(self.log_last_faults)
-            team = SeatedTeam(
-                experiment,
-                game,
-                bench,
-                self.where.wait,
-                self.on_fault,
-                self.watcher.exchanged,
-                log.add_exchanges,
-            )
-            on_exit.callback(team.close)
-            on_exit.callback(self.watcher.stopped)  # first: it may be holding up an act
+            on_exit.callback(self.log_last_rounds)
+            team = self.team_on(bench)
+            seated = team if isinstance(team, SeatedTeam) else None
+            seats = seated.seats if seated else []
+            if seated:
+                on_exit.callback(seated.close)
+            on_exit.callback(watcher.stopped)  # first: it may be holding up an act
             members = team.introduce()
-            reach_world(experiment, team, log, self.on_fault)
+            reach_world(experiment, game, seats, log, self.on_fault)
             if log.begun:
                 self.on_fault("", FaultKind.RESUMED, f"after {game.rounds} rounds")
             else:
                 log.begin(experiment, self.where, members, game)
-            team.enrol()
-            names = [member.name for member in members]
-            latency = None if isinstance(bench, VirtualBench) else team.latency
-            self.watcher.started(Scene(experiment, game, names, log.path, latency))
+            if seated:
+                seated.enrol()
+            latency = seated.latency if seated else None
+            watcher.started(Scene(experiment, game, [m.name for m in members], log.path, latency))
+            # Virtual rounds can be played again, and are often shorter than a commit.
+            at_once = bool(seated) or watcher.reads_log or watcher.pauses
             while not game.over():
-                team.followed = self.watcher.pauses
+                if seated:
+                    seated.followed = watcher.pauses
                 played = experiment.play_round(team)
-                latencies = [seat.latency.take() for seat in team.seats]
-                log.add_round(played, latencies, list(self.take_faults()), game)
-                self.watcher.round_ended(played)
-            tables = team.together(Seat.read_table, team.seats)
-            team.save()
+                latencies = [seat.latency.take() for seat in seats]
+                log.add_round(played, latencies, list(self.take_faults()), game, at_once=at_once)
+                watcher.round_ended(played)
+            tables = team.finish()
             outcome = outcome_of(game, experiment.measures, tables)
             log.finish(outcome, tables, list(self.take_faults()))
-        self.watcher.finished(outcome)
+        watcher.finished(outcome)
         return outcome
+
+    def team_on(self, bench: Bench) -> SeatedTeam | VirtualTeam:
+        """Virtual robots get links only to show their frames, or to say what program they lack."""
+        experiment, told = self.experiment, (self.watcher.exchanged, self.log.add_exchanges)
+        if type(bench) is VirtualBench and not (frames_are_shown() or needs_programs(experiment)):
+            return VirtualTeam(experiment, self.game, *told)
+        return SeatedTeam(experiment, self.game, bench, self.where.wait, self.on_fault, *told)
 
     def on_fault(self, robot: str, kind: FaultKind, detail: str) -> None:
         fault = Fault(time.time(), self.game.rounds, robot, kind, detail)
@@ -99,8 +104,8 @@ class _Conductor:
         while self.faults:
             yield self.faults.popleft()
 
-    def log_last_faults(self) -> None:
-        """Log the faults that say why the run stopped, unless the log itself is what failed."""
-        if self.log.begun and self.faults:
-            with suppress(LexibotError):
-                self.log.add_faults(list(self.take_faults()))
+    def log_last_rounds(self) -> None:
+        """Log the rounds that are held, and the faults that say why the run stopped."""
+        if self.log.begun:
+            with suppress(LexibotError):  # the log itself may be what failed
+                self.log.commit(list(self.take_faults()))

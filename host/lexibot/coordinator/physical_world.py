@@ -1,9 +1,10 @@
 """Connects a run to a world outside Lexibot, in which a move is never made twice."""
 
 from collections import deque
+from collections.abc import Sequence
 
 from lexibot.coordinator.seat import Seat
-from lexibot.coordinator.team import SeatedTeam, prepare_trial
+from lexibot.coordinator.team import prepare_trial
 from lexibot.games.experiment import Experiment
 from lexibot.links import program
 from lexibot.runlog.rows import FaultKind, OnFault
@@ -11,27 +12,37 @@ from lexibot.runlog.writer import LogWriter
 from lexibot.worlds.live import Backend, Observation
 from lexibot.worlds.outside import SENSORS, LiveWorldSpec
 from lexicore.endings import ABANDONED
+from lexicore.games.roles import Playable
+
+
+def needs_programs(experiment: Experiment) -> bool:
+    """Tell whether the robots' own programs must sense, move or make signals."""
+    world = experiment.world
+    if isinstance(world, LiveWorldSpec) and (
+        world.origin == SENSORS or world.backend().moves_receiver
+    ):
+        return True
+    return any(experiment.needed_hooks(0))
 
 
 def reach_world(
-    experiment: Experiment, team: SeatedTeam, log: LogWriter, on_fault: OnFault
+    experiment: Experiment, game: Playable, seats: Sequence[Seat], log: LogWriter, on_fault: OnFault
 ) -> None:
     """Give the game's world its backend, unless it is a table."""
     world = experiment.world
     if not isinstance(world, LiveWorldSpec):
         return
-    sender, receiver = team.seats
     backend: Backend
     if world.origin == SENSORS:
-        backend = _Driven(_Sensors(sender, world.states), receiver)
+        backend = _Driven(_Sensors(seats[0], world.states), seats[1])
     elif world.backend().moves_receiver:
-        backend = _Driven(world.backend(), receiver)
+        backend = _Driven(world.backend(), seats[1])
     else:
         backend = world.backend()
     # In a world that is not physical, an interrupted trial is played again from its seed.
     if isinstance(backend, _Driven) or world.backend().physical:
         backend = _Journalled(backend, log, on_fault, not experiment.physical_signals)
-    experiment.connect_world(team.game, backend)
+    experiment.connect_world(game, backend)
 
 
 class _Sensors:

@@ -69,7 +69,7 @@ def run(
     watcher: Watcher | None = None,
     **options: Unpack[RunKeywords],
 ) -> Run:
-    """Play one run over the wire protocol, and log it: by default in a new file under runs/.
+    """Play one run on robots, and log it: by default in a new file under runs/.
 
     `game` may be an experiment file, which `options` override.
     `options` are the game's settings, and the fields of `Where`, such as `on` and `port`.

@@ -10,7 +10,7 @@ from lexibot.coordinator.direct_acts import DirectActs
 from lexibot.coordinator.medium import AudibleMedium, PhysicalMedium
 from lexibot.coordinator.seat import Seat
 from lexibot.games.experiment import Experiment
-from lexibot.games.rounds import ROBOT_COLUMNS, Checkable, Exchange, PlayAct, Team
+from lexibot.games.rounds import ROBOT_COLUMNS, Checkable, Exchange, PlayAct, Team, ignore
 from lexibot.links import program
 from lexibot.runlog.rows import Member, OnFault
 from lexibot.util.threads import at_once
@@ -19,10 +19,6 @@ from lexicore.games.roles import Ask, Medium, Playable, Talker
 from lexicore.wire.messages import NO_OUTCOME
 
 WAKE_SECONDS = 0.2  # an untimed wait can sleep through Ctrl-C
-
-
-def _ignore(exchanges: object) -> None:
-    pass
 
 
 def prepare_trial(seat: Seat) -> None:
@@ -40,10 +36,10 @@ class SeatedTeam(Team):
         bench: Bench,
         wait_seconds: float,
         on_fault: OnFault,
-        on_exchange: Callable[[Exchange], None] = _ignore,
-        keep: Callable[[Sequence[Exchange]], None] = _ignore,
+        on_exchange: Callable[[Exchange], None] = ignore,
+        keep: Callable[[Sequence[Exchange]], None] = ignore,
     ) -> None:
-        super().__init__(game, keep)
+        super().__init__(game, keep, self._exchanged)
         self.experiment = experiment
         self._on_exchange = on_exchange
         self._cancelled = threading.Event()
@@ -116,7 +112,7 @@ class SeatedTeam(Team):
                 future.result()
         return [future.result() for future in futures]
 
-    def exchanged(self, exchange: Exchange) -> None:
+    def _exchanged(self, exchange: Exchange) -> None:
         if self.followed:  # otherwise a robot learns an outcome with its next request
             for place in (getattr(exchange, r) for r in ROBOT_COLUMNS if hasattr(exchange, r)):
                 if self._players[place].outcome != NO_OUTCOME:
@@ -132,14 +128,16 @@ class SeatedTeam(Team):
         latency = self.seats[place].latency
         return latency.seconds / requests if (requests := latency.requests) else None
 
-    def save(self) -> None:
-        """End the run: each robot keeps its tables, and goes back to its own program."""
+    def finish(self) -> list[bytes]:
+        """Read the tables back. Each robot then keeps its own, and goes back to its program."""
+        tables = self.together(Seat.read_table, self.seats)
         self.together(lambda seat: seat.save(self.experiment.given_names), self.seats)
         self._released = True
         self.together(Seat.pass_on_prints, self._programmed())
+        return tables
 
     def release(self) -> None:
-        """Like `save`, but the robots keep the tables that they had."""
+        """Like `finish`, but the robots keep the tables that they had."""
         self._stop_robots(release=True)
 
     def close(self) -> None:

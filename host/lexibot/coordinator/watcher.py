@@ -87,6 +87,11 @@ class Watcher:
         """Whether people follow each exchange. The robots then play in turn, and learn at once."""
         return False
 
+    @property
+    def reads_log(self) -> bool:
+        """Whether each round must be in the log by `round_ended`; so if that is overridden."""
+        return type(self).round_ended is not Watcher.round_ended
+
     def study_started(self, seeds: range) -> None:
         """The runs that follow belong to a study of these seeds."""
 
@@ -119,6 +124,10 @@ class Watchers(Watcher):
     @property
     def pauses(self) -> bool:
         return any(watcher.pauses for watcher in self._watchers)
+
+    @property
+    def reads_log(self) -> bool:
+        return any(watcher.reads_log for watcher in self._watchers)
 
     def study_started(self, seeds: range) -> None:
         for watcher in self._watchers:

@@ -224,9 +224,10 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
             drawn = [game.topics.draw(schedule.generator) for _ in range(schedule.acts * meanings)]
 
         def play(k: int) -> list[Any]:
-            channel = copy(game.channel)
-            channel.generator = Generator()
-            channel.tune(schedule.noise_seed, k)
+            if (channel := game.channel).noise:
+                channel = copy(channel)
+                channel.generator = Generator()
+                channel.tune(schedule.noise_seed, k)
             speaker, listener = schedule.speakers[k], schedule.listeners[k]
             recorder = _ActRecorder(team, (game.rounds, k, speaker, listener))
             if drawn or self.settings.world:

@@ -37,6 +37,10 @@ def closed_round(game: Playable, exchanges: int, successes: int, ending: str = "
     return Round(game.rounds - 1, exchanges, successes, efficiency, ending, time.time())
 
 
+def ignore(exchanges: object) -> None:
+    pass
+
+
 class Checkable(Protocol):
     def check(self) -> bytes: ...
 
@@ -47,10 +51,19 @@ class Team:
     The coordinator's subclass puts distant robots in their places.
     """
 
-    def __init__(self, game: Playable, keep: Callable[[Sequence[Exchange]], None]) -> None:
-        """`keep` gets all exchanges in their order, a part of a round at a time."""
+    def __init__(
+        self,
+        game: Playable,
+        keep: Callable[[Sequence[Exchange]], None],
+        exchanged: Callable[[Exchange], None] = ignore,
+    ) -> None:
+        """`keep` gets all exchanges in their order, a part of a round at a time.
+
+        `exchanged` gets each as it ends, on the thread that played it.
+        """
         self.game = game
         self.keep = keep
+        self.exchanged = exchanged
         self.one_act_at_a_time = False
         # In a replay, what the log says that the robots really heard and sensed
         self.heard: Iterator[int] | None = None
@@ -77,9 +90,6 @@ class Team:
     def together(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
         """Like `map`, for work on different robots, which may be done at the same time."""
         return [work(item) for item in items]
-
-    def exchanged(self, exchange: Exchange) -> None:
-        """Called as each exchange ends, on the thread that played it."""
 
     def check(self, players: Sequence[Any]) -> None:
         """Called before the round counts, to compare each robot with its twin."""
@@ -111,8 +121,9 @@ class Recorder:
         self._team = team
         self._since = time.perf_counter()
 
-    def record(self, row_type: Callable[..., Exchange], *columns: int) -> None:
-        row = row_type(*columns, time.time(), time.perf_counter() - self._since)
+    def record(self, row_type: Any, *columns: int) -> None:
+        ended = time.time(), time.perf_counter() - self._since
+        row = tuple.__new__(row_type, columns + ended)  # twice as fast as its own constructor
         self.rows.append(row)
         self._team.exchanged(row)
         self._since = time.perf_counter()

@@ -29,6 +29,11 @@ REQUEST_NAMES = {
 _log = logging.getLogger(__name__)
 
 
+def frames_are_shown() -> bool:
+    """Tell whether every frame goes to the debug log, as it does with `-v`."""
+    return _log.isEnabledFor(logging.DEBUG)
+
+
 class OutOfStep(Exception):
     """The robot is not where the host left it: it has rebooted, or is another robot."""
 
@@ -113,7 +118,7 @@ class Connection:
         return text.decode(errors="replace")
 
     def _try(self, request: bytes, timeout: float) -> tuple[bool, bytes] | None:
-        if logged := _log.isEnabledFor(logging.DEBUG):
+        if logged := frames_are_shown():
             _log.debug("to %s: %s", self.link.address, _in_words(request))
         self.link.send(request)
         deadline = time.monotonic() + timeout

@@ -4,6 +4,8 @@ import sqlite3
 import zlib
 from array import array
 from collections.abc import Iterator
+from functools import partial
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -11,17 +13,25 @@ import msgspec
 from lexicore.games.roles import Playable
 
 Place = tuple[object, str]  # an object, and the name of its attribute
+Taken = tuple[int, list[bytes]]  # the rounds played, and the state of the game and of each robot
 
 
 class Checkpoint:
-    """Saves a row for the game and for each robot: a CRC-32, then a MessagePack map."""
+    """The log has a row for the game and for each robot: a CRC-32, then a MessagePack map."""
 
     def __init__(self, game: Playable) -> None:
         self.game = game
-        self._owners = [dict(_places(owner)) for owner in (game, *game.agents())]
+        owners = (game, *game.agents())
+        self._owners = [dict(_places(owner)) for owner in owners]
+        self._readers = [
+            (list(places), partial(attrgetter(*places), owner))
+            for owner, places in zip(owners, self._owners, strict=True)
+        ]
 
-    def save(self, connection: sqlite3.Connection) -> None:
-        connection.executemany("REPLACE INTO checkpoint VALUES (?, ?)", self._rows())
+    def take(self) -> Taken:
+        """Copy the state as it now is."""
+        states = [_encode(dict(zip(names, read(), strict=True))) for names, read in self._readers]
+        return self.game.rounds, states
 
     def restore(self, connection: sqlite3.Connection, rounds: int) -> bool:
         """Put the game where so many rounds left it. If any state is lacking, change nothing."""
@@ -42,10 +52,11 @@ class Checkpoint:
                 setattr(*place, value)
         return True
 
-    def _rows(self) -> Iterator[tuple[int, bytes]]:
-        for robot, places in enumerate(self._owners, -1):
-            data = _encode({name: getattr(*place) for name, place in places.items()})
-            yield robot, _checksum(robot, self.game.rounds, data) + data
+
+def save_checkpoint(connection: sqlite3.Connection, taken: Taken) -> None:
+    rounds, states = taken
+    rows = ((at, _checksum(at, rounds, data) + data) for at, data in enumerate(states, -1))
+    connection.executemany("REPLACE INTO checkpoint VALUES (?, ?)", rows)
 
 
 _encode = msgspec.msgpack.Encoder(enc_hook=array.tobytes).encode

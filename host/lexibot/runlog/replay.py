@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from lexibot.errors import Mismatch
-from lexibot.games.rounds import Exchange, Round, Team
+from lexibot.games.rounds import Exchange, Round, Team, ignore
 from lexibot.measures.outcome import Outcome, outcome_of
 from lexibot.runlog.reader import RunLog
 from lexicore.games.roles import Playable
@@ -30,7 +30,7 @@ def replayed_rounds(
     log: RunLog,
     game: Playable,
     keep: Callable[[Exchange], None] | None = None,
-    exchanged: Callable[[Exchange], None] | None = None,
+    exchanged: Callable[[Exchange], None] = ignore,
 ) -> Iterator[Round]:
     """Take a started game through the log's rounds, and yield each as it would be logged today.
 
@@ -51,9 +51,7 @@ def replayed_rounds(
             if keep and found:
                 keep(row._replace(time=found.time, latency=found.latency))
 
-    team = Team(game, compare_exchanges)
-    if exchanged:
-        team.exchanged = exchanged  # type: ignore[method-assign, assignment]
+    team = Team(game, compare_exchanges, exchanged)
     tables = [agent.table.cells for agent in game.agents()]
     for found in log.rounds():
         length = "the end" if game.over() else "one more round"

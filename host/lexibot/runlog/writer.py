@@ -1,4 +1,4 @@
-"""Writes a run log, a round to a transaction."""
+"""Writes a run log, in transactions of whole rounds."""
 
 import platform
 import sqlite3
@@ -6,9 +6,9 @@ import time
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -17,7 +17,7 @@ from lexibot.errors import Notice
 from lexibot.games.experiment import Experiment
 from lexibot.games.rounds import Exchange, Round
 from lexibot.measures.outcome import Outcome
-from lexibot.runlog.checkpoint import Checkpoint
+from lexibot.runlog.checkpoint import Checkpoint, Taken, save_checkpoint
 from lexibot.runlog.checksums import Checksums, renew_checksums
 from lexibot.runlog.names import reserve_default, reserve_log
 from lexibot.runlog.reader import RunLog
@@ -29,6 +29,20 @@ from lexibot.util.database import Writer, check_structure, drafting
 from lexibot.util.lock import Lock
 from lexicore.games.roles import Playable
 from lexicore.wire.messages import PROTOCOL
+
+HELD_SECONDS = 0.1  # of play, whose rounds may wait for their commit
+HELD_EXCHANGES = 20_000  # of one round in memory; the rest of a longer one waits on the disk
+ROWS_A_STATEMENT = 50  # which makes inserting three times as fast
+
+
+class _HeldRound(NamedTuple):
+    """A round's rows, by their tables."""
+
+    exchanges: Sequence[Exchange]
+    rounds: Sequence[Round]
+    latencies: Sequence[tuple[Any, ...]]
+    faults: Sequence[Fault]
+    history: Sequence[tuple[int, int, bytes]]
 
 
 class LogWriter:
@@ -42,6 +56,9 @@ class LogWriter:
         self._tables: dict[int, bytes] = {}
         self._steps_noted = True
         self._finished = False
+        self._exchanges: list[Exchange] = []  # of the round in progress
+        self._held: tuple[list[_HeldRound], Taken] | None = None
+        self._next_commit = 0.0
 
     @classmethod
     def create(cls, path: str | Path | None, experiment: Experiment) -> "LogWriter":
@@ -85,9 +102,13 @@ class LogWriter:
         self._connect()
 
     def add_exchanges(self, exchanges: Sequence[Exchange]) -> None:
-        """Put part of a round aside, on disk if it grows long. It joins the log with its round."""
-        with self._transaction() as connection:
-            _insert(connection, "pending", exchanges)
+        """Put part of a round aside. It joins the log with its round."""
+        self._exchanges += exchanges
+        if len(self._exchanges) > HELD_EXCHANGES:
+            self.commit()
+            with self._transaction() as connection:
+                _insert(connection, "pending", self._exchanges)
+            self._exchanges, self._next_commit = [], 0.0
 
     def add_round(
         self,
@@ -95,28 +116,33 @@ class LogWriter:
         latencies: Sequence[tuple[int, float, float]],
         faults: Sequence[Fault],
         game: Playable,
+        *,
+        at_once: bool = True,
     ) -> None:
+        """Log a round: at once, or together with those of the next moment."""
+        links = [(played.round, place, *tally) for place, tally in enumerate(latencies)]
+        rows = _HeldRound(self._exchanges, [played], links, faults, self._changed_tables(game))
+        self._exchanges = []
+        # One assignment, so that Ctrl-C cannot part the rounds from their checkpoint.
+        self._held = [*(self._held[0] if self._held else ()), rows], self._checkpoint.take()
+        if at_once or self._steps_noted or time.monotonic() > self._next_commit:
+            self.commit()
+
+    def commit(self, faults: Sequence[Fault] = ()) -> None:
+        """Write the rounds that are held, and then these faults."""
+        held, self._held = self._held, None
+        if not (held or faults):
+            return
         with self._transaction() as connection:
-            connection.execute("INSERT INTO exchanges SELECT * FROM pending ORDER BY rowid")
-            connection.execute("DELETE FROM pending")
-            self._checksums.extend("exchanges")
-            self._append(
-                connection,
-                rounds=[played],
-                latencies=[(played.round, place, *x) for place, x in enumerate(latencies)],
-                faults=faults,
-                history=self._changed_tables(game),
-            )
-            if self._steps_noted:
-                connection.execute("DELETE FROM noted_steps")
-                self._checksums.restart("noted_steps")
-                self._checksums.extend("noted_steps")
-                self._steps_noted = False
-            self._checkpoint.save(connection)
+            if held:
+                self._write_rounds(connection, *held)
+            self._append(connection, faults=faults)
+        self._next_commit = time.monotonic() + HELD_SECONDS
 
     def note_step(self, state: int, reward: int) -> None:
         """Note that a move is about to be made. The note outlasts even a power cut."""
         assert self._file
+        self.commit()
         self._file.connection.execute("PRAGMA synchronous = FULL")
         self._steps_noted = True
         with self._transaction() as connection:
@@ -127,11 +153,8 @@ class LogWriter:
         with self._transaction() as connection:
             return connection.execute("SELECT * FROM noted_steps ORDER BY rowid").fetchall()
 
-    def add_faults(self, faults: Sequence[Fault]) -> None:
-        with self._transaction() as connection:
-            self._append(connection, faults=faults)
-
     def finish(self, outcome: Outcome, tables: Sequence[bytes], faults: Sequence[Fault]) -> None:
+        self.commit()
         with self._transaction() as connection:
             meta = [("outcome", _json(outcome))]
             self._append(connection, final_tables=list(enumerate(tables)), faults=faults, meta=meta)
@@ -141,6 +164,20 @@ class LogWriter:
         if self._file:
             self._file.close(seal=self._finished)
         self._lock.close()
+
+    def _write_rounds(
+        self, connection: sqlite3.Connection, rounds: Sequence[_HeldRound], state: Taken
+    ) -> None:
+        connection.execute("INSERT INTO exchanges SELECT * FROM pending ORDER BY rowid")
+        connection.execute("DELETE FROM pending")
+        for table, parts in zip(_HeldRound._fields, zip(*rounds, strict=True), strict=True):
+            _insert(connection, table, chain.from_iterable(parts))
+        if self._steps_noted:
+            connection.execute("DELETE FROM noted_steps")
+            self._checksums.restart("noted_steps")
+        self._checksums.extend(*_HeldRound._fields, *["noted_steps"] * self._steps_noted)
+        self._steps_noted = False
+        save_checkpoint(connection, state)
 
     def _restore(self, log: RunLog) -> bool:
         """Load the checkpoint, if the log is as this release would have written it."""
@@ -173,7 +210,7 @@ class LogWriter:
         with drafting(self.path, RUN_LOG, schema(experiment)) as draft:
             _put_meta(draft, experiment=experiment, measures=measure_versions(experiment))
             yield draft
-            self._checkpoint.save(draft)
+            save_checkpoint(draft, self._checkpoint.take())
             renew_checksums(draft)
 
     def _connect(self) -> None:
@@ -215,6 +252,7 @@ def _insert(
     connection: sqlite3.Connection, table: str, rows: Iterable[Sequence[Any]], verb: str = "INSERT"
 ) -> None:
     rest = iter(rows)
-    if first := next(rest, None):
-        marks = ", ".join("?" * len(first))
-        connection.executemany(f"{verb} INTO {table} VALUES ({marks})", chain([first], rest))
+    while batch := list(islice(rest, ROWS_A_STATEMENT)):
+        marks = f"({', '.join('?' * len(batch[0]))})"
+        statement = f"{verb} INTO {table} VALUES {', '.join([marks] * len(batch))}"
+        connection.execute(statement, [*chain.from_iterable(batch)])
