@@ -1,5 +1,6 @@
 """From an experiment file to a paper's figure: three rules' learning curves, with their bands."""
 
+import math
 from pathlib import Path
 
 import lexibot
@@ -9,9 +10,9 @@ sweep = lexibot.sweep(Path(__file__).with_suffix(".toml"), store="three_rules.sw
 first, *others = sweep.cells
 for cell in others:
     print(
-        f"{cell['rule']} solves {cell['success_rate']:.0%} of its runs, and takes"
-        f" {cell['ratio']:.1f} times as long as {first['rule']}"
-        f" (95% interval {cell['ratio_low']:.1f} to {cell['ratio_high'] or float('inf'):.1f})"
+        f"{cell['rule']} solves {cell['success_rate']:.1%} of its runs, and takes"
+        f" {cell['ratio_bound'] or 'about'} {cell['ratio']:.1f} times as long as {first['rule']}"
+        f" (95% interval {cell['ratio_low']:.1f} to {cell['ratio_high'] or math.inf:.1f})"
     )
 
 curves = {

@@ -45,6 +45,9 @@ def rows(scratch: Path) -> Iterator[Row]:
 
     two, one = fastest(*(partial(_rate, "lexicon", 20_000, jobs, **PAPERS_TEAM) for jobs in (2, 1)))
     yield Row("Two cores, 10 robots at 7×7", "M/s", two, "one core", one)
+    rates = (partial(_rate, "lexicon", 10_000, curve=c, **PAPERS_TEAM) for c in (True, False))
+    with_curve, plain = fastest(*rates)
+    yield Row("With a learning curve, 10 robots at 7×7", "M/s", with_curve, "without", plain)
     yield _as_a_users_rule(scratch, "lexicon", aco, 10_000, PAPERS_TEAM)
     yield _as_a_users_rule(scratch, "oneway", exclusive, 2000, {"rule": "exclusive"})
 

@@ -14,13 +14,13 @@ from lexibot.measures.statistics import median_interval
 class Times(NamedTuple):
     """When each of some runs was solved."""
 
-    seeds: NDArray[np.int64]
+    seeds: NDArray[np.int32]  # in order
     solved_at: NDArray[np.float64]  # infinite if it was not
     longest: int  # the most exchanges that any of them played
 
     @classmethod
     def of(cls, batches: Iterable[Records]) -> "Times":
-        seeds, times, longest = [np.empty(0, np.int64)], [np.empty(0)], 0
+        seeds, times, longest = [np.empty(0, np.int32)], [np.empty(0)], 0
         for batch in batches:
             seeds.append(batch["seed"].copy())
             times.append(np.where(batch["solved"], batch["solved_at"], np.inf))
@@ -43,8 +43,8 @@ def paired_ratio(ours: Times, theirs: Times) -> Ratio:
     An unsolved run counts as the longest. The interval joins those of the two medians on a
     logarithmic scale, and narrows as far as the same seeds are slow in both.
     """
-    _, *places = np.intersect1d(ours.seeds, theirs.seeds, assume_unique=True, return_indices=True)
-    above, below = ours.solved_at[places[0]], theirs.solved_at[places[1]]
+    above = ours.solved_at[np.isin(ours.seeds, theirs.seeds)]
+    below = theirs.solved_at[np.isin(theirs.seeds, ours.seeds)]
     if not len(above):
         return Ratio()
     top, bottom = float(np.median(above)), float(np.median(below))

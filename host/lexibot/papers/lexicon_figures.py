@@ -55,7 +55,7 @@ def _panel(played: PlayedSeries, estimate: str, label: str, top: float, axes: Ax
         axes.plot(value, "o-", markersize=3, label=f"{robots} robots")
         axes.fill_between(range(len(value)), low, high, alpha=0.2)
     axes.set(title=series.title, xlabel=_AXIS_LABELS[series.varied], ylabel=label)
-    axes.set_ylim(-0.03 * top, 1.03 * top)
+    axes.set(xlim=(-0.25, len(series.values) - 0.75), ylim=(-0.03 * top, 1.03 * top))
     axes.set_xticks(range(len(series.values)), series.labels)
     axes.grid(visible=True, axis="y")
     axes.legend()

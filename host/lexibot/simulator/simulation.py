@@ -125,5 +125,7 @@ def simulate(
     With `curve`, the result has a learning curve too.
     `progress` is called with the number of runs finished so far, first with 0.
     """
+    if curve not in (True, False):
+        raise BadInput("curve is True or False; for a file, call .curve.write_csv on the result")
     job = SimulationJob(game, runs, jobs, settings)
     return job.play(progress or (lambda done: None), curve=curve)

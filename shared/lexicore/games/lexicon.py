@@ -204,7 +204,8 @@ class LexiconGame(Game):
         score.chances_among_all = self.examiner.triples()
         score.right_among_all = right
         if not self.schedule.complete:
-            self.examiner.examine(self.team)
+            if self.streak:  # otherwise `right` has just done so
+                self.examiner.examine(self.team)
             score.right_among_all = self.examiner.among_all()
 
     def take_progress(self) -> None:

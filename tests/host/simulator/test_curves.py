@@ -145,6 +145,8 @@ def test_a_file_that_cannot_serve_is_refused_before_the_work(options, message):
 def test_a_missing_curve_or_measure_is_named():
     with pytest.raises(lexibot.BadInput, match="curve=True"):
         lexibot.plot_curves(lexibot.simulate("oneway", 1).curve)
+    with pytest.raises(lexibot.BadInput, match="write_csv"):
+        lexibot.simulate("oneway", 1, curve="curve.csv")
     with pytest.raises(lexibot.BadInput, match="words"):
         lexibot.plot_curves(curve_of("oneway", 1), "words")
 

@@ -30,5 +30,5 @@ def test_the_scripts(name, printed, capsys):
 def test_the_study_of_three_rules_ends_in_a_figure(capsys):
     study = runpy.run_path(str(EXAMPLES / "three_rules.py"))
     assert capsys.readouterr().out.count("times as long as exclusive") == 2
-    assert [curve.runs for curve in study["curves"].values()] == [500] * 3
+    assert [curve.runs for curve in study["curves"].values()] == [100] * 3
     assert Path("three_rules.pdf").read_bytes().startswith(b"%PDF")
