@@ -73,15 +73,17 @@ def _value(fixed: int) -> str:
 
 def _name_cells(log: RunLog) -> list[str]:
     """The robots' names, quoted for CSV and kept from running as formulas."""
-    return [csv_line([member.name])[:-1] for member in log.robots]
+    names = log.experiment.called([member.name for member in log.robots])
+    return [csv_line([name])[:-1] for name in names]
 
 
 def _contacts(log: RunLog) -> Iterator[str]:
     """Spell who could talk in each round, as recorded contacts for --topology."""
+    names = [csv_line([label])[:-1] for label in log.experiment.labels or range(len(log.robots))]
     return (
         f"{at},{pair}\n"
         for at, met in enumerate(_meetings(log))
-        for pair in [f"{first},{second}" for first, second in met.links] or [","]
+        for pair in [f"{names[first]},{names[second]}" for first, second in met.links] or [","]
     )
 
 

@@ -69,7 +69,7 @@ def load_log(log: RunLog) -> LoadedRun:
     """Read a log, finished or not."""
     return LoadedRun(
         log.experiment.settings,
-        [member.name for member in log.robots],
+        log.experiment.called([member.name for member in log.robots]),
         log.outcome,
         _array(log, "exchanges", log.experiment.exchange_type),
         _array(log, "rounds", Round),

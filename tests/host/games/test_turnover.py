@@ -60,3 +60,10 @@ def test_a_cap_that_comes_before_the_clock_gets_a_notice():
 def test_the_default_rule_keeps_its_language_when_a_twentieth_is_replaced_each_round(robots, every):
     runs = lexibot.simulate("lexicon", 200, robots=robots, replace_every=every)
     assert runs["kept"].tolist().count(1) >= 198
+
+
+@pytest.mark.slow
+@pytest.mark.xfail(strict=True, reason="the default rule does not meet this target yet")
+def test_the_default_rule_keeps_its_language_with_pointing_too():
+    runs = lexibot.simulate("lexicon", 200, robots=20, replace_every=1, feedback="pointing")
+    assert runs["kept"].tolist().count(1) >= 198

@@ -132,6 +132,19 @@ def test_exported_links_play_the_same_meetings_again(topology):
     assert play(topology="again.csv", max_rounds=60, patience=60)[1] == played
 
 
+def test_labels_outlive_their_file():
+    Path("relay.csv").write_text(RELAY.replace("ada", '"Ada, L."'))
+    first, _ = play(topology="relay.csv", max_rounds=4)
+    Path("relay.csv").unlink()
+    again, _ = play(topology=first.log, max_rounds=3)
+    lexibot.export(again.log, "again.csv", "contacts")
+    rows = Path("again.csv").read_text().splitlines()
+    assert rows[1:] == ['0,"Ada, L.",bob', "1,,", '2,"Ada, L.",di', "2,bob,cy"]
+    lexibot.export(again.log, "tables.csv", "tables")
+    assert '0,"Ada, L.",0,0' in Path("tables.csv").read_text()
+    assert lexibot.load(again).robots == ["Ada, L.", "bob", "cy", "di"]
+
+
 def test_exported_positions_are_those_of_the_run():
     run, _ = play(topology="arena", max_rounds=3)
     lexibot.export(run.log, "paths.csv", "positions")

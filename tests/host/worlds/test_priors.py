@@ -84,3 +84,11 @@ def test_urns_pool_as_often_as_in_floating_point(likelier, pooling):
 def test_the_default_rule_solves_priors_of_ten_to_one(priors, robots, feedback):
     runs = lexibot.simulate("lexicon", 1000, priors=priors, robots=robots, feedback=feedback)
     assert runs.success_rate >= 0.99
+
+
+@pytest.mark.slow
+@pytest.mark.xfail(strict=True, reason="the default rule does not meet this target yet")
+@pytest.mark.parametrize("robots", [10, 20])
+def test_the_default_rule_solves_one_common_meaning_among_many_rare_ones(robots):
+    runs = lexibot.simulate("lexicon", 200, priors=[10] + [1] * 7, robots=robots)
+    assert runs.success_rate >= 0.99
