@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 import lexibot
 
 PICTURE = Path(__file__).parent.parent / "docs" / "report.png"
-MEANINGS = ["cat", "dog", "ball", "tree", "door", "light"]
+MEANINGS = ["cat", "dog", "ball", "tree"]
 WIDTH, SCALE = 1170, 1.5
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -19,7 +19,7 @@ OFFLINE = ["--disable-background-networking", "--disable-component-update", "--d
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         log = Path(folder, "run.sqlite")
-        lexibot.run("lexicon", rule="aco", robots=10, meanings=MEANINGS, seed=3, log=log)
+        lexibot.run("lexicon", robots=10, topology="ring", meanings=MEANINGS, seed=3, log=log)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         page = browser.new_page(device_scale_factor=SCALE)
         page.set_viewport_size({"width": WIDTH, "height": WIDTH})

@@ -23,7 +23,7 @@ MOST_TABLES, TABLES_ACROSS = 10, 5
 def forming(
     times: Sequence[str], moments: Sequence[Choices], meanings: Sequence[str], title: str, x: str
 ) -> Figure:
-    """Draw each meaning's commonest signal at each moment, the paler the fewer robots send it.
+    """Draw each meaning's commonest signal at each moment, fainter the fewer robots send it.
 
     `times` name the moments, and `x` their axis. A moment may have no robots.
     """

@@ -2,11 +2,15 @@ from array import array
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 import lexibot
 from lexibot.games.guidance import Guidance
+from lexibot.inputs.prepare import prepare
 from lexibot.runlog.tallies import read_standing
+from lexibot.sweeps.cells import results_key
 from lexibot.worlds.maps import read_map
+from lexicore.endings import GOAL
 
 LAKE = "gym:FrozenLake-v1,is_slippery=false"
 LEFT, RIGHT = 0, 2
@@ -35,6 +39,34 @@ def test_a_solved_lake_has_no_dispute_and_no_word_for_a_hole():
     assert [name for name, *_ in entries] == [
         f"state {s}" for s in range(15) if s not in (5, 7, 11, 12)
     ]
+
+
+def test_a_map_or_labels_make_no_other_experiment():
+    """A study or a sweep that was stored without them goes on."""
+    Path("map.txt").write_text("S.G")
+    Path("net.txt").write_text("ada bo\nbo cy")
+    maze, team = (
+        prepare("oneway", {"world": "map.txt"}),
+        prepare("lexicon", {"topology": "net.txt"}),
+    )
+    for shown, bare in [
+        (maze, replace(maze, world=replace(maze.world, plan=None))),
+        (team, replace(team, labels=[])),
+    ]:
+        assert shown != bare == shown.unlabelled()
+        assert results_key(shown, "virtual") == results_key(bare, "virtual")
+    assert team.called(["robot-0", "bo", "pico"]) == ["ada", "bo", "cy (pico)"]
+
+
+def test_the_cliffs_map_agrees_with_its_moves():
+    world = prepare("oneway", {"world": "gym:CliffWalking-v1"}).world
+    plan = world.plan
+    for state in Guidance(world, ()).states:
+        for action in range(4):
+            ahead = plan.ahead(state, action)
+            ends = {"#": state, "C": world.starts[0], "G": GOAL}
+            expected = ends[mark] if (mark := plan.mark(ahead)) in ends else plan.cells.index(ahead)
+            assert world.moves[4 * state + action] == expected
 
 
 def test_a_failure_is_named_with_its_moves_and_only_sent_signals_are_homonyms():
