@@ -39,11 +39,12 @@ def report_run(log: str | Path, out: str | Path | None, figures: str | Path | No
         check_figure_folder(figures)
         experiment, timeline = stored.experiment, read_timeline(stored)
         page = page_type(experiment.settings.game)(stored, read_snapshots(stored, timeline))
-        drawn = dict(_figures(page, timeline))
+        drawn, links = dict(_figures(page, timeline)), _links(page)
+        shown = {name: f for name, f in drawn.items() if name != "latency" or links["links"]}
         write_page(
             page.template,
             output,
-            figures={name: (inline(figure), figure.get_label()) for name, figure in drawn.items()},
+            figures={name: (inline(figure), figure.get_label()) for name, figure in shown.items()},
             slider=slider.moments(page, drawn.get("learning")),
             tables=slider.tables(page),
             robots=page.robots,
@@ -51,7 +52,7 @@ def report_run(log: str | Path, out: str | Path | None, figures: str | Path | No
             account=experiment.account(page.standing, MOST_NAMES),
             **_results(page),
             **_origin(stored),
-            **_links(page),
+            **links,
             **page.context(),
         )
         if figures:
@@ -172,7 +173,7 @@ def _links(page: GamePage) -> dict[str, Any]:
         for fault in islice((f for f in log.faults() if f.kind != FaultKind.RETRY), MOST_FAULTS)
     ]
     return {
-        "links": links,
+        "links": links if tallies else [],  # robots within this process have none
         "faults": faults,
         "unlisted_faults": count_rows(log, "faults") - len(faults),
         "export_faults": shell.command("lexibot", "export", log.path, "--what", "faults"),

@@ -59,7 +59,7 @@ def test_the_command_writes_a_page_beside_the_log_and_figures_for_a_paper():
     page = log.with_suffix(".html")
     figures = figures_of(page)
     saved = {"learning", "dictionary", "information", "disagreement", "latency"}
-    assert set(figures) - {"disagreement-earlier"} == {*saved, "network"}
+    assert set(figures) - {"disagreement-earlier"} == {*saved, "network"} - {"latency"}
     for name in [*saved, "tables"]:
         for suffix, mark in {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}.items():
             assert Path("for paper", f"{name}.{suffix}").read_bytes().startswith(mark)

@@ -215,7 +215,10 @@ def test_slider_and_pictures_agree_after_going_back(open_page):
 def test_names_stay_text(open_page):
     log = awkward_log()
     edit(log, "INSERT INTO faults VALUES (0, 1, '<b>', 'retry', '')")
+    edit(log, "INSERT INTO latencies VALUES (0, 0, 2, 0.5, 0.3)")
     page = open_page(lexibot.report(log))
+    assert "250 ms" in page.inner_text("#links")
+    check_readable(page)
     for cells in ("#words td:first-child", "#links td:first-child", "#tables figcaption", ".name"):
         assert page.locator(cells).all_text_contents() == AWKWARD_NAMES
     assert "=1+1 <img src=x>" in page.inner_text("#faults")
