@@ -56,9 +56,6 @@ from .runlog.record import SwarmRecord as SwarmRecord
 from .runlog.rows import Fault as Fault
 from .runlog.rows import FaultKind as FaultKind
 from .runlog.rows import Member as Member
-from .runlog.verify import Verified as Verified
-from .runlog.verify import VerifiedStudy as VerifiedStudy
-from .runlog.verify import verify as verify
 from .settings.games import GameSettings as GameSettings
 from .settings.games import Lexicon as Lexicon
 from .settings.games import Oneway as Oneway
@@ -80,6 +77,9 @@ from .sweeps.study import study as study
 from .sweeps.study_results import Study as Study
 from .sweeps.sweep import sweep as sweep
 from .util.micropython import find_micropython as find_micropython
+from .verification import Verified as Verified
+from .verification import VerifiedStudy as VerifiedStudy
+from .verification import verify as verify
 
 __version__: str
 from .coordinator.calibration import Calibration as Calibration

@@ -116,8 +116,7 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
         team.keep(recorder.rows)
         team.check(players)
         game.close_round(ending)
-        how = ENDINGS.get(ending, ENDINGS[CAPPED])
-        return closed_round(game, recorder.steps, int(ending == GOAL), how)
+        return closed_round(game, recorder.steps, int(ending == GOAL), ending_name(ending))
 
     def take_world_from(self, team: Team, played: Round, rows: Iterator[OnewayExchange]) -> None:
         if isinstance(self.world, LiveWorldSpec):
@@ -156,6 +155,11 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
             f"{counted(capped_trials, 'trial')} {'was' if capped_trials == 1 else 'were'} cut off"
             f" at the cap of {counted(self.settings.max_steps, 'step')} (--max-steps)."
         ]
+
+
+def ending_name(ending: int) -> str:
+    """Word what a trial returned, which at the cap is the state that it reached."""
+    return ENDINGS.get(ending, ENDINGS[CAPPED])
 
 
 def _check_resolution(settings: Oneway, steps: int) -> None:

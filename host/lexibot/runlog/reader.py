@@ -137,11 +137,11 @@ class RunLog:
             text = value_of(self.checked("meta"), "SELECT value FROM meta WHERE key = ?", key)
             return msgspec.json.decode(text or "null")
 
-    def exchanges(self) -> Iterator[Exchange]:
-        return map(self.experiment.exchange_type._make, self.rows("exchanges"))
+    def exchanges(self, start: int = 0) -> Iterator[Exchange]:
+        return map(self.experiment.exchange_type._make, self.rows("exchanges", start))
 
-    def rounds(self) -> Iterator[Round]:
-        return map(Round._make, self.rows("rounds"))
+    def rounds(self, start: int = 0) -> Iterator[Round]:
+        return map(Round._make, self.rows("rounds", start))
 
     def faults(self) -> Iterator[Fault]:
         faults = map(Fault._make, self.rows("faults"))
@@ -164,10 +164,11 @@ class RunLog:
         kinds = row_types(self.experiment)[table].__annotations__
         return {n: n if n in names else repr(_BLANKS.get(kind, "")) for n, kind in kinds.items()}
 
-    def rows(self, table: str) -> Iterator[tuple[Any, ...]]:
-        """The `columns` of every row, in order."""
+    def rows(self, table: str, start: int = 0) -> Iterator[tuple[Any, ...]]:
+        """The `columns` of every row from the `start`th on, in order."""
         columns = ", ".join(self.columns(table).values())
-        return self.checked(table).execute(f"SELECT {columns} FROM {table} ORDER BY rowid")
+        query = f"SELECT {columns} FROM {table} ORDER BY rowid LIMIT -1 OFFSET ?"
+        return self.checked(table).execute(query, [start])
 
     def cells_after(self, rounds: int) -> "list[array[int]]":
         """Each robot's table, row by row, after so many rounds."""

@@ -12,10 +12,17 @@ from lexibot.runlog.reader import RunLog
 from lexicore.games.roles import Playable
 
 
-def replayed_outcome(log: RunLog) -> Outcome | None:
-    """Replay a log, and score it with today's measures; None if the run has not ended."""
+def replayed_outcome(
+    log: RunLog, shortcut: Callable[[RunLog, Playable], None] | None = None
+) -> Outcome | None:
+    """Replay a log, and score it with today's measures; None if the run has not ended.
+
+    `shortcut` may take the started game past rounds for which it vouches.
+    """
     game = log.experiment.build()
     game.start(log.experiment.settings.seed)
+    if shortcut:
+        shortcut(log, game)
     for _ in replayed_rounds(log, game):
         pass
     if log.outcome is None:
@@ -32,14 +39,15 @@ def replayed_rounds(
     keep: Callable[[Exchange], None] | None = None,
     exchanged: Callable[[Exchange], None] = ignore,
 ) -> Iterator[Round]:
-    """Take a started game through the log's rounds, and yield each as it would be logged today.
+    """Take a game through the log's rounds that it has not played, and yield each.
 
-    `keep` gets each exchange likewise, and `exchanged` gets each as soon as it has been played.
+    It comes as it would be logged today. `keep` gets each exchange likewise, and `exchanged` gets
+    each as soon as it has been played.
     """
     experiment = log.experiment
-    logged, for_the_world = log.exchanges(), log.exchanges()
+    logged, for_the_world = log.exchanges(game.exchanges), log.exchanges(game.exchanges)
     exchange_columns, round_columns = _comparable(log, "exchanges"), _comparable(log, "rounds")
-    compared = 0
+    compared = game.exchanges
 
     def compare_exchanges(replayed: Sequence[Exchange]) -> None:
         nonlocal compared
@@ -53,7 +61,7 @@ def replayed_rounds(
 
     team = Team(game, compare_exchanges, exchanged)
     tables = [agent.table.cells for agent in game.agents()]
-    for found in log.rounds():
+    for found in log.rounds(game.rounds):
         length = "the end" if game.over() else "one more round"
         compare("its length", "one more round", length)
         experiment.take_world_from(team, found, islice(for_the_world, max(0, found.exchanges)))

@@ -10,7 +10,7 @@ from lexibot.games.experiment import Experiment
 from lexibot.rules.errors import BadRule, Flaw, uncompilable
 from lexibot.rules.sources import filename_of
 
-_RAISED_BY_RULES = (Flaw, ArithmeticError, AssertionError, IndexError, TypeError, ValueError)
+RAISED_BY_RULES = (Flaw, ArithmeticError, AssertionError, IndexError, TypeError, ValueError)
 
 
 @contextmanager
@@ -25,7 +25,7 @@ def blaming_the_rule(experiment: Experiment, seed_in_play: Callable[[], int]) ->
         named = [source for source in own if filename_of(source) in str(error)]
         source = [*named, *own][0]
         raise uncompilable(own[source], source, error) from None
-    except _RAISED_BY_RULES as error:
+    except RAISED_BY_RULES as error:
         seed = seed_in_play()
         try:
             _replay(experiment, seed)

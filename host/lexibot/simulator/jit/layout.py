@@ -181,6 +181,7 @@ class Image:
         # The margin keeps two threads' images out of one cache line.
         self.memory = np.zeros(halves * size + 128, np.uint8)[64:-64]
         self._arrays: dict[int, NDArray[Any]] = {}
+        self._originals: list[tuple[Any, str, NDArray[Any]]] = []  # owner, attribute and copy
         self._address = self.memory.ctypes.data
         self._used = self.layout.size
         self._copy(owner, self.layout, self.memory)
@@ -190,6 +191,14 @@ class Image:
         """The image's copy of one of the object's arrays."""
         return self._arrays[id(original)]
 
+    def copy_back(self) -> None:
+        """Give the object all that compiled code has made of its copy."""
+        for owner, name, copy in self._originals:
+            if isinstance(original := getattr(owner, name), array):
+                np.asarray(original)[:] = copy
+            else:
+                setattr(owner, name, int(copy[0]))
+
     def _copy(self, owner: object, layout: Layout, memory: NDArray[np.uint8]) -> None:
         if layout.cls is Union:
             memory[:WORD].view(np.int64)[0], layout = _member(layout, owner)
@@ -198,7 +207,9 @@ class Image:
             value = getattr(owner, field.name)
             place = memory[field.offset :]
             if field.item is None:
-                place[:WORD].view(np.int64)[0] = value
+                (copy := place[:WORD].view(np.int64))[0] = value
+                if not field.fixed:
+                    self._originals.append((owner, field.name, copy))
             elif field.length == VARYING:
                 block = self.memory[self._used :]
                 span = Span(self._address + self._used, len(value), *bounds_of(value))
@@ -207,6 +218,8 @@ class Image:
                 self._copy_items(value, field.item, block)
             else:
                 self._copy_items(_parts(field, value), field.item, place)
+            if isinstance(value, array):
+                self._originals.append((owner, field.name, self.array(value)))
 
     def _copy_items(self, items: Any, item: str | Layout, memory: NDArray[np.uint8]) -> None:
         if isinstance(item, Layout):

@@ -8,6 +8,9 @@ from lexibot.runlog.replay import compare, replayed_outcome
 from lexibot.runlog.schema import TABLES
 from lexibot.runlog.study_folder import study_at
 from lexibot.runlog.tallies import count_rows
+from lexibot.worlds import LiveWorldSpec
+
+WORTH_COMPILING = 250_000  # exchanges, which take about as long in Python as a first compilation
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,9 @@ def verify(log: str | PathLike[str]) -> Verified:
     """
     if not (study := study_at(log)):
         with RunLog(log) as stored:
-            return _verified(stored)
-    runs = study.from_each_log(_verified)
+            return _verified(stored, _work(stored))
+    work = sum(study.from_each_log(_work).values())
+    runs = study.from_each_log(lambda stored: _verified(stored, work))
     return VerifiedStudy(
         rounds=sum(run.rounds for run in runs.values()),
         exchanges=sum(run.exchanges for run in runs.values()),
@@ -48,9 +52,19 @@ def verify(log: str | PathLike[str]) -> Verified:
     )
 
 
-def _verified(log: RunLog) -> Verified:
+def _work(log: RunLog) -> int:
+    """Estimate how long a replay takes in Python, in exchanges. A round is worth several."""
+    return count_rows(log, "exchanges") + 5 * log.rounds_played
+
+
+def _verified(log: RunLog, work: int) -> Verified:
     log.checked(*TABLES)
-    replayed = replayed_outcome(log)
+    if work >= WORTH_COMPILING and not isinstance(log.experiment.world, LiveWorldSpec):
+        from lexibot.simulator.fast_forward import fast_forward  # numba is slow to import
+
+        replayed = replayed_outcome(log, fast_forward)
+    else:
+        replayed = replayed_outcome(log)
     if log.outcome and replayed:
         today = replayed.summary()
         for name, value in log.outcome.summary().items():
