@@ -1,6 +1,7 @@
 """The `lexibot` command: a thin layer over the package's functions."""
 
 import errno
+import gc
 import importlib
 import io
 import logging
@@ -114,6 +115,8 @@ def main() -> NoReturn:
         _fail(error, str(error), 1)
     except Exception as error:
         _fail(error, f"unexpected {error!r}; LEXIBOT_TRACEBACK=1 shows where", 1)
+    finally:
+        gc.freeze()  # or Python would first search all of numba and matplotlib for garbage
 
 
 def _is_closed_pipe(error: OSError) -> bool:

@@ -1,6 +1,5 @@
 """Makes Ctrl-C and SIGTERM end a command at once, whatever it is doing."""
 
-import gc
 import os
 import signal
 import sys
@@ -59,5 +58,4 @@ def leave(status: int) -> NoReturn:
     if is_compiling():
         sys.stdout.flush()
         os._exit(status)
-    gc.freeze()  # or Python would first search all of numba and matplotlib for garbage
     sys.exit(status)
