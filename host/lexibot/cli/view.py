@@ -47,7 +47,8 @@ class View(Watcher):
     def started(self, scene: Scene) -> None:
         self.scene = scene
         if self.first_run:
-            self.say(f"Logging to {scene.log.parent if self.study else scene.log}")
+            verb = "Replaying" if scene.replayed else "Logging to"
+            self.say(f"{verb} {scene.log.parent if self.study else scene.log}")
         self.first_run = False
 
     def faulted(self, fault: Fault) -> None:

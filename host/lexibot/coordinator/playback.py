@@ -23,6 +23,7 @@ def play_back(path: str | PathLike[str], watcher: Watcher) -> Run | None:
         for fault in log.faults():
             faults[fault.round].append(fault)
         scene, rounds = _staged(log, watcher)
+        scene.replayed = True
         try:
             watcher.started(scene)
             for played in rounds:

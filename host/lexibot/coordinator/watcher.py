@@ -22,6 +22,8 @@ from lexicore.games.roles import Playable
 class Scene:
     """A run in progress, for a watcher to look at."""
 
+    replayed = False  # whether it is being shown again from its log
+
     def __init__(
         self,
         experiment: Experiment,

@@ -73,7 +73,7 @@ def replay(
         if v is not None
     ]:
         raise BadInput(
-            f"a log is only shown again, so {given[0]} cannot be given; its report has the command"
+            f"a log is only shown again, so it takes no --{given[0]}; its report has the command"
             " that plays it on robots"
         )
     return play_back(path, watcher or Watcher())

@@ -8,8 +8,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lexibot.games.experiment import Experiment
+from lexibot.measures.measure import rule_table
 from lexibot.measures.statistics import in_words
 from lexibot.reports.command_line import repeat_command, repeat_conditions
+from lexibot.reports.curves import Timeline
 from lexibot.reports.figure_kit import (
     ACCENT,
     PANEL,
@@ -18,13 +20,16 @@ from lexibot.reports.figure_kit import (
     save_figures,
     styled,
 )
+from lexibot.reports.game_page import page_type
 from lexibot.reports.heading import heading
 from lexibot.reports.page import write_page
+from lexibot.reports.snapshots import read_snapshots
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.study_folder import StudyFolder
-from lexibot.runlog.tallies import count_faults, over_stretches
+from lexibot.runlog.tallies import count_faults
 from lexibot.sweeps.study_results import Study, open_study
 from lexibot.util import shell
+from lexibot.util.database import value_of
 from lexibot.util.outputs import HTML, Output
 
 MOST_CURVES, MOST_ROWS = 100, 1000
@@ -49,7 +54,8 @@ def report_study(folder: StudyFolder, out: str | Path | None, figures: str | Pat
             heading=heading(experiment),
             seeds=folder.seeds,
             summary=summary,
-            findings=in_words(summary, experiment.measures) if study.runs else [],
+            findings=in_words(summary, experiment.game_measures) if study.runs else [],
+            by_rule=rule_table(experiment.measures, lambda measure: summary[measure.statistic]),
             drawings={name: inline(figure) for name, figure in drawn.items()},
             curves=min(len(study.runs), MOST_CURVES),
             table=_table(study, faults),
@@ -83,8 +89,17 @@ def _learning(study: Study) -> Figure:
     for run in runs:
         rounds = np.unique(np.geomspace(1, run.rounds, POINTS).round().astype(int)).tolist()
         with RunLog(run) as log:
-            means = over_stretches(log, "rounds", "avg(efficiency)", [0, *rounds])
-        axes.plot(rounds, means, color=ACCENT, alpha=max(0.2, len(runs) ** -0.4), linewidth=1.2)
+            query = "SELECT efficiency FROM rounds WHERE rowid = ?"
+            later = [value_of(log.checked("rounds"), query, played) for played in rounds]
+            start = read_snapshots(log, Timeline(0, logarithmic=False))
+            first = page_type(log.experiment.settings.game)(log, start).first_efficiency()
+        axes.plot(
+            [0, *rounds],
+            np.array([first, *later], float),
+            color=ACCENT,
+            alpha=max(0.2, len(runs) ** -0.4),
+            linewidth=1.2,
+        )
     return figure
 
 

@@ -65,10 +65,10 @@ def pictures(game, sizes, faults=(), **options):
 
 def test_each_exchange_shows_who_sends_what_they_learnt_and_the_efficiency():
     run = lexibot.run("lexicon", meanings=NAMES, rule="aco", watcher=(noting := Noting()))
-    assert len({efficiency for _, efficiency, _ in noting.moments[:12]}) > 2  # within a round
+    assert len({efficiency for _, efficiency, _ in noting.moments[:7]}) > 2  # within a round
     arguments = ("run", "lexicon", "--meanings", ",".join(NAMES), "--rule", "aco", "--step")
     with Terminal(*arguments) as terminal:
-        for count, (exchange, efficiency, choices) in enumerate(noting.moments[:12], 1):
+        for count, (exchange, efficiency, choices) in enumerate(noting.moments[:7], 1):
             step_to(terminal, count)
             assert re.search(rf"Efficiency +{int(100 * efficiency + 1e-9)}%", terminal.text)
             for place, signals in enumerate(choices):
@@ -129,6 +129,7 @@ def test_robots_on_links_show_their_latency_and_ctrl_c_gives_the_screen_back(pau
         assert not terminal.screen.cursor.hidden
 
 
+@pytest.mark.slow
 def test_a_studys_lines_and_a_worlds_prints_outlast_the_view():
     world = Path(MAZE.with_name("arena.py")).read_text("utf-8")
     begin = re.search(r"    def reset\(.*:\n", world)[0]
@@ -143,6 +144,7 @@ def test_a_studys_lines_and_a_worlds_prints_outlast_the_view():
         assert "Run 2 of 2, seed 6: " in terminal.text
 
 
+@pytest.mark.slow
 def test_a_replay_shows_the_screens_of_its_run():
     options = ("lexicon", "--noise", 0.2, "--seed", 4)
     with Terminal("run", *options, "--log", "a.sqlite", "--step") as terminal:

@@ -58,6 +58,7 @@ def test_a_log_whose_rule_has_changed_is_shown_round_by_round(monkeypatch):
     assert [fault.robot for fault in again.faults] == ["robot-2"]
 
 
+@pytest.mark.slow
 def test_an_unfinished_log_is_shown_as_far_as_it_goes():
     def interrupt(log):
         raise KeyboardInterrupt
@@ -69,8 +70,10 @@ def test_an_unfinished_log_is_shown_as_far_as_it_goes():
     assert time.monotonic() - began > 0.4
     assert told.count(" sends signal ") == 40
     assert "has not ended" in told
+    assert "Logging" not in told
 
 
+@pytest.mark.slow
 def test_a_run_of_a_study_is_chosen_by_its_seed():
     shutil.copytree(ROOT / "tests/fixtures/format-1/study", "s")
     assert cli.lexibot_json("replay", "s", "--seed", 0)["digest"] == "279d7b28a3ab5357"

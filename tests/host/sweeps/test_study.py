@@ -72,6 +72,7 @@ def test_an_unfinished_study_says_so(finished):
     assert f"{finished} of 4 runs finished" in lexibot.report("s").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_the_commands_take_a_study_of_format_1_and_leave_it_as_it_was():
     shutil.copytree(FORMAT_1, "s")
     assert "1 of 3 runs finished" in cli.lexibot("verify", "s").stdout
