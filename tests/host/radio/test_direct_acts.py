@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import lexibot
+from lexibot.benches.virtual import VirtualBench
 from lexibot.links.virtual import VirtualLink
 from lexicore.radio import messages as r
 from lexicore.wire import messages as m
@@ -83,11 +84,15 @@ def test_ten_robots_finish_with_a_fifth_of_all_packets(trouble):
     check_bad_air(TEN, **{trouble: 0.2})
 
 
+class Wired(VirtualBench):
+    """Virtual robots that are reached by frames, as those of any other bench are."""
+
+
 def test_the_host_sends_at_most_a_third_of_the_wired_frames(monkeypatch):
     wired = []
     send = VirtualLink.send
     monkeypatch.setattr(VirtualLink, "send", lambda *pair: wired.append(pair[1][0]) or send(*pair))
-    lexibot.run("lexicon", **TEN)
+    lexibot.run("lexicon", bench=Wired(), **TEN)
     with closing(LossyLoopback()) as bench:
         lexibot.run("lexicon", bench=bench, **TEN)
     by_radio = [kind_of(packet) for _, packet in bench.radio.sent]
