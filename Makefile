@@ -36,7 +36,7 @@ test-pico: install
 test-microbit: install
 	LEXIBOT_UF2="$(abspath $(UF2))" $(BIN)/pytest -m microbit
 
-# Needs Linux with qemu-user, and CHIPS=a folder of MicroPython images (see docs/boards.md).
+# Needs Linux with qemu-user, and CHIPS=a folder of MicroPython images (see docs/architecture.md).
 test-chips: install
 	LEXIBOT_CHIPS="$(abspath $(CHIPS))" $(BIN)/pytest -n 2 --dist worksteal -m chips
 

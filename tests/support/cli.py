@@ -1,8 +1,18 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 import sysconfig
+
+import click
+
+from lexibot.cli import _lexibot
+from lexibot.cli.options import given
+from lexibot.inputs.values import checked
+from lexibot.settings.declarations import declarations
+from lexibot.settings.games import GAMES
+from lexibot.settings.where import split_options
 
 COMMAND = [sys.executable, "-m", "lexibot"]
 
@@ -35,3 +45,14 @@ def refusal(*arguments):
     message = lexibot(*arguments, status=2).stderr
     assert 1 <= len(message.splitlines()) <= 2, message
     return message
+
+
+def parse(line):
+    """Check a command's options and its game's settings, without running it."""
+    _, name, *arguments = shlex.split(line, comments=True)
+    command = _lexibot.get_command(click.Context(_lexibot), name)
+    with command.make_context(name, arguments) as context:
+        values = given(context.params)
+    _, rest = split_options(values) if name != "flash" else ({}, {})
+    if (game := rest.get("game")) in GAMES:
+        checked(game, {name: rest[name] for name in rest.keys() & declarations(GAMES[game])})

@@ -101,7 +101,7 @@ def test_a_split_is_no_commonest_signal():
 
 @pytest.mark.parametrize("robots", [2, 3])
 def test_the_manuals_first_run_on_boards_shows_learning(robots):
-    manual = (Path(__file__).parents[3] / "docs" / "boards.md").read_text("utf-8")
+    manual = (Path(__file__).parents[3] / "docs/guides/robots.md").read_text("utf-8")
     meanings = re.search(r"lexibot run lexicon --on boards --meanings (\S+)", manual)[1].split(",")
     runs = lexibot.study("lexicon", 20, robots=robots, meanings=meanings).runs
     assert all(run.solved for run in runs)
