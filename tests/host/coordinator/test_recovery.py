@@ -97,7 +97,7 @@ def test_a_full_disk():
     import resource
 
     def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (120_000, 120_000))  # less than the whole log
 
     process = start("run", *LONG, "--log", "run.db", text=True, preexec_fn=limit_files)
     _, errors = process.communicate()
