@@ -33,7 +33,7 @@ _VERBOSE = click.Option(
     is_flag=True,
     expose_value=False,
     callback=_show_debug_log,
-    help="Show details, such as every frame, on stderr.",
+    help="Show details, such as every message to and from a robot.",
 )
 
 
@@ -80,7 +80,13 @@ def _refuse_repeats(ctx: click.Context, args: list[str]) -> None:
 )
 @click.version_option(lexibot.__version__)
 def _lexibot() -> None:
-    """Small robots invent a shared language by reinforcement learning."""
+    """Small robots invent a shared language by reinforcement learning.
+
+    Every command has its own --help. To begin, watch five robots agree on three words:
+
+    \b
+      lexibot run lexicon --meanings cat,dog,ball --pace 0.3
+    """
 
 
 @_lexibot.result_callback()

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from itertools import groupby
 from typing import Any
 
 import click
@@ -24,7 +23,15 @@ _METAVARS = {
     "start_from": "LOG",
 }
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+_COMMON = ("robots", "meanings", "world", "trials", "rule", "noise", "seed", "on")
+_HEADINGS = {
+    "common": "Common options",
+    "every game": "More settings of a game",
+    **{game: f"More settings of {game}" for game in GAMES},
+    "where": "Finding the robots",
+}
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
 def print_json(values: Mapping[str, Any]) -> None:
@@ -41,7 +48,8 @@ class _Option(click.Option):
     def __init__(self, field: Declared, section: str) -> None:
         self.section = section
         kind = field.kinds[0]
-        details = [] if field.default in (None, ()) else [f"default {field.default}"]
+        default = f"{field.default:,g}" if type(field.default) in (int, float) else field.default
+        details = [] if default in (None, (), {}) else [f"default {default}"]
         flag, style = f"--{spelled(field.name)}", dict[str, Any]()
         match kind:
             case inspect.BoolType():
@@ -68,24 +76,47 @@ class _Option(click.Option):
         hidden = field.name == "meaning_names"  # --meanings takes them
         super().__init__([flag], default=None, help=about, hidden=hidden, **style)
 
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        record = super().get_help_record(ctx)
+        sections = {getattr(option, "section", None) for option in ctx.command.params}
+        notes = [_of_rules(game, str(self.name)) for game in GAMES if game in sections]
+        return record and (record[0], " ".join(filter(None, [record[1], *notes])))
+
+
+def _of_rules(game: str, setting: str) -> str:
+    """Say what a game's built-in rules have to do with a setting, if anything."""
+    from lexibot.rules.parameters import with_rule_defaults  # `lexibot --help` needs no rules
+    from lexibot.rules.spec import built_in
+
+    rules = built_in(game)
+    if setting == "rule":
+        return f"The rules of {game} are {', '.join(rules)}."
+    return " ".join(
+        f"The rule {name} uses it, with the default"
+        f" {str(getattr(with_rule_defaults(GAMES[game](), [rule]), setting)).lower()}."
+        for name, rule in rules.items()
+        if setting in rule.PARAMETERS
+    )
+
 
 def _pairs(context: click.Context, option: click.Parameter, values: Iterable[str]) -> Any:
     return {name: Typed(n) for name, _, n in (value.partition("=") for value in values)} or None
 
 
 class SectionedCommand(click.Command):
-    """A command whose help lists each option under the game that it belongs to."""
+    """A command whose help lists the common options first, and the rest by their subject."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
-        options.sort(key=lambda option: isinstance(option, _Option))
-        for section, group in groupby(
-            options, lambda option: getattr(option, "section", "Options")
-        ):
-            with formatter.section(section):
-                formatter.write_dl(
-                    [row for option in group if (row := option.get_help_record(ctx))]
-                )
+        options = {str(p.name): p for p in self.get_params(ctx) if isinstance(p, click.Option)}
+        common = [options.pop(name) for name in _COMMON if name in options]
+        sections = {"common": common}
+        for option in options.values():
+            sections.setdefault(getattr(option, "section", "common"), []).append(option)
+        for section, heading in _HEADINGS.items():
+            records = [option.get_help_record(ctx) for option in sections.get(section, ())]
+            if any(records):
+                with formatter.section(heading):
+                    formatter.write_dl([*filter(None, records)], col_max=22)
 
 
 def _adding(
@@ -100,14 +131,14 @@ def _adding(
                 if earlier is None:
                     command.params.append(_Option(field, section))
                 elif isinstance(earlier, _Option) and earlier.section in GAMES:
-                    earlier.help = f"{earlier.help} In {section}: {field.description}."
+                    earlier.help = f"{earlier.help} {field.description}."
         return command
 
     return add
 
 
-game_options = _adding({"Every game": GameSettings, **GAMES})
-where_options = _adding({"Robots": Where})
+game_options = _adding({"every game": GameSettings, **GAMES})
+where_options = _adding({"where": Where})
 
 
 def given(options: Mapping[str, Any]) -> dict[str, Any]:

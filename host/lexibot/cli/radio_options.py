@@ -12,14 +12,24 @@ from lexibot.settings.declarations import Typed, declarations
 from lexibot.settings.games import Lexicon
 
 _RADIO = {
-    "--wifi": {"metavar": "NETWORK", "help": "Join this Wi-Fi network; asks for the password."},
+    "--wifi": {
+        "metavar": "NETWORK",
+        "help": "Join this Wi-Fi network; you are asked for its password.",
+    },
     "--password-file": {"metavar": "FILE", "help": "Read the Wi-Fi password from a file."},
-    "--espnow": {"is_flag": True, "help": "Use ESP-NOW; one more ESP32 is the --gateway."},
+    "--espnow": {
+        "is_flag": True,
+        "help": "Use ESP-NOW. The host needs one more ESP32 as its --gateway.",
+    },
     "--radio-driver": {"metavar": "FILE", "help": "Use a radio of your own."},
-    "--channel": {"type": int, "metavar": "N", "help": "ESP-NOW's channel (default 1)."},
-    "--gateway": {"is_flag": True, "help": "This board stays on USB, as the host's radio."},
+    "--channel": {
+        "type": int,
+        "metavar": "N",
+        "help": "ESP-NOW's channel, which the whole team shares (1 to 11; default 1).",
+    },
+    "--gateway": {"is_flag": True, "help": "Make this board the host's radio. It stays on USB."},
     "--team": {"metavar": "NAME", "help": "Give the robots this team's key."},
-    "--hostless": {"is_flag": True, "help": "Agree on a lexicon with no host."},
+    "--hostless": {"is_flag": True, "help": "Let the robots agree on a lexicon with no host."},
 }
 # The settings of the game that robots play with no host, by their options. --rule is taken.
 _GAME = {

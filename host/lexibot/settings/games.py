@@ -50,13 +50,17 @@ class GameSettings(Struct, frozen=True, kw_only=True, tag_field="game"):
         Meta(ge=0, le=MAX_SEED),
         about("The seed of all random choices; the same seed gives the same run"),
     ] = 0
-    rule: Annotated[str, about("A built-in rule, or your own: FILE.py")] = "exclusive"
+    rule: Annotated[str, about("How the robots learn: a built-in rule, or your own FILE.py")] = (
+        "exclusive"
+    )
     mix: Annotated[
         str | None,
         Meta(extra={"allowed": "rules with their numbers of robots, as in aco=2,urns=1"}),
         about("Rules for the first robots, as in aco=2,FILE.py=1; the rest play --rule"),
     ] = None
-    parameters: Annotated[dict[str, int], about("NAME=VALUE for a rule's own PARAMETERS")] = {}
+    parameters: Annotated[
+        dict[str, int], about("Set one of your own rule's PARAMETERS; repeatable")
+    ] = {}
     signals: Annotated[
         Size | None, about("How many signals there are; by default one per meaning or state")
     ] = None
@@ -67,16 +71,18 @@ class GameSettings(Struct, frozen=True, kw_only=True, tag_field="game"):
     noise: Annotated[
         Share | Annotated[str, Meta(pattern=r"(?i)\.(csv|tsv|txt)$")],
         Meta(extra={"allowed": "a number from 0 to 1, or a .csv file from `lexibot calibrate`"}),
-        about("The chance that a signal arrives as another, or a file from calibrate"),
+        about("The chance that a signal is misheard, or a file from calibrate"),
     ] = 0.0
     medium: Annotated[
         Literal["relayed", "physical"],
-        about("With physical, a listener gets only what its own detect() hears"),
+        about("With physical, robots really make and hear their signals, such as tones"),
     ] = "relayed"
     learning: Annotated[
-        Literal["on", "off"], about("With off, the robots play but their tables do not change")
+        Literal["on", "off"], about("With off, the robots play but learn nothing")
     ] = "on"
-    start_from: Annotated[str | None, about("Start with the final tables of this log")] = None
+    start_from: Annotated[
+        str | None, about("Start with what the robots had learned at the end of this log")
+    ] = None
 
 
 class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
@@ -86,35 +92,38 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
 
     robots: Annotated[
         Annotated[int, Meta(ge=2, le=MAX_ROBOTS)] | None,
-        about("Robots in the team; by default those attached, or 5"),
+        about("How many robots play lexicon; by default those attached, or 5"),
     ] = None
     meanings: Annotated[
         int,
         Meta(ge=1, le=MAX_SIZE, extra={"allowed": "a whole number from 2 to 64"}),
-        about("How many meanings there are, or their names, as in cat,dog,ball"),
+        about("How many things the robots talk about, or their names, as in cat,dog,ball"),
     ] = 4
     meaning_names: Annotated[tuple[str, ...], about("What to call the meanings")] = ()
     world: Annotated[
-        Literal["sensors"] | None, about("With sensors, the robots sense the meanings")
+        Literal["sensors"] | None,
+        about("In lexicon, sensors makes the robots talk about what they sense"),
     ] = None
     max_rounds: Annotated[
         Rounds | None,
         about("Stop unsolved after this many rounds; by default 200, or more if the team needs it"),
     ] = None
     patience: Annotated[
-        Rounds, about("Rounds in a row at 100% efficiency that count as solved")
+        Rounds, about("How many rounds in a row the team must agree before the run is solved")
     ] = 3
     feedback: Annotated[
         Literal["outcome", "pointing"],
-        about("With pointing, a failed listener is told the meaning"),
+        about("With pointing, a listener that guessed wrongly is told the meaning"),
     ] = "outcome"
     topology: Annotated[
         str | tuple[tuple[int, int], ...],  # in Python also a networkx graph, or pairs of labels
-        about("Who can talk: complete, ring, grid, star, arena, or a file of edges or contacts"),
+        about("Who can talk to whom: complete, ring, grid, star, arena, or a file of links"),
     ] = "complete"
     range: Annotated[
         Annotated[float, Meta(ge=0.001, le=2)] | None,
-        about(f"How far robots talk in the arena, whose side is 1; by default {DEFAULT_RANGE}"),
+        about(
+            f"How far a signal carries in the arena, whose side is 1; by default {DEFAULT_RANGE}"
+        ),
     ] = None
     speed: Annotated[
         Share | None,
@@ -122,29 +131,33 @@ class Lexicon(GameSettings, frozen=True, kw_only=True, tag="lexicon"):
     ] = None
     random_pairs: Annotated[
         Annotated[int, Meta(ge=1, le=1_000_000)] | None,
-        about("Make a round this many acts between random pairs"),
+        about("In each round, let this many random pairs talk in place of all pairs"),
     ] = None
     newcomers: Annotated[
         int,
         Meta(ge=0, le=10_000),
-        about("How many blank robots join; one replaces a member each time the team agrees"),
+        about("How many new robots join; one replaces a member each time the team agrees"),
     ] = 0
     replace_every: Annotated[
         Annotated[int, Meta(ge=1, le=1_000_000)] | None,
-        about("Rounds after which a blank robot replaces the oldest, until --max-rounds"),
+        about("Replace the oldest robot with a new one every N rounds, until --max-rounds"),
     ] = None
     committed: Annotated[
         int, Meta(ge=0, le=999), about("How many robots share one lexicon and never learn")
     ] = 0
-    rho: Annotated[Share | None, about("The share of an entry that an update keeps", _SHARE)] = None
-    delta: Annotated[Share | None, about("How far an update moves an entry", _SHARE)] = None
+    rho: Annotated[Share | None, about("The share of a score that each update keeps", _SHARE)] = (
+        None
+    )
+    delta: Annotated[Share | None, about("How far each update moves a score", _SHARE)] = None
     beta: Annotated[
         Literal[0, -1] | None,
-        about("With -1 a failure lowers an entry by delta, and with 0 it does not", _WHOLE),
+        about("With -1 a failure lowers a score by delta, and with 0 it does not", _WHOLE),
     ] = None
     normalise: Annotated[
         Literal["sum", "clip"] | None,
-        about("After an update, clip the entries and scale them to sum 1, or only clip", _SCALING),
+        about(
+            "After an update, keep scores from 0 to 1 (clip), or also make them sum to 1", _SCALING
+        ),
     ] = None
 
 
@@ -155,32 +168,43 @@ class Oneway(GameSettings, frozen=True, kw_only=True, tag="oneway"):
     robots: ClassVar[int] = 2
 
     world: Annotated[
-        str, about("The world: chain, lewis, a map's file, gym:ID, your own FILE.py, or sensors")
+        str,
+        about(
+            "In oneway, the world is chain (the default), lewis, a map's file, gym:ID, your own"
+            " FILE.py, or sensors"
+        ),
     ] = "chain"
     states: Annotated[
-        Size | None, about("How many states the world has: chain or lewis (default 8), or sensors")
+        Size | None,
+        about("How many states there are in chain or lewis (8 by default), or with sensors"),
     ] = None
     actions: Annotated[
         Size | None, about("How many actions the world has, with --world sensors")
     ] = None
-    trials: Annotated[Rounds, about("Trials in a run")] = 1000
+    trials: Annotated[Rounds, about("How many attempts at the goal a run of oneway has")] = 1000
     max_steps: Annotated[
         int, Meta(ge=1, le=1_000_000), about("Cut a trial off after this many steps")
     ] = 10_000
-    alpha: Annotated[Annotated[float, Meta(gt=0, le=1)] | None, about("Learning rate", _SHARE)] = (
-        None
-    )
+    alpha: Annotated[
+        Annotated[float, Meta(gt=0, le=1)] | None, about("The learning rate", _SHARE)
+    ] = None
     gamma: Annotated[
-        Annotated[float, Meta(ge=0, lt=1)] | None, about("The discount on later rewards", _SHARE)
+        Annotated[float, Meta(ge=0, lt=1)] | None,
+        about("How much a reward counts if it comes one step later", _SHARE),
     ] = None
     sender_cooling: Annotated[
-        Cooling | None, about("Trials until the sender's temperature has fallen to 0.005", _COOLING)
+        Cooling | None,
+        about(
+            "For how many trials the sender's exploring dies down; greedy never explores", _COOLING
+        ),
     ] = None
     receiver_cooling: Annotated[
         Cooling | None,
-        about("Trials until the receiver's temperature has fallen to 0.005", _COOLING),
+        about("Like --sender-cooling, for the receiver", _COOLING),
     ] = None
-    then_greedy: Annotated[bool | None, about("Choose greedily once cooled", _SWITCH)] = None
+    then_greedy: Annotated[
+        bool | None, about("Stop exploring altogether once the cooling is over", _SWITCH)
+    ] = None
 
 
 GAMES: dict[str, type[GameSettings]] = {game.game: game for game in GameSettings.__subclasses__()}

@@ -14,28 +14,40 @@ class Where(Struct, frozen=True, kw_only=True):
 
     on: Annotated[
         Literal["virtual", "micropython", "boards", "radio"] | None,
-        about("Robots in this process (the default), MicroPython processes, or flashed boards"),
+        about(
+            "Which robots play: virtual ones inside this program, micropython processes on this"
+            " computer, boards on USB, or boards by radio"
+        ),
     ] = None
-    port: Annotated[tuple[str, ...], about("A board's serial port; once for each robot")] = ()
+    port: Annotated[tuple[str, ...], about("Use the board on this serial port; repeatable")] = ()
     robot: Annotated[
-        tuple[str, ...], about("Pick a robot by its name; once for each, with the sender first")
+        tuple[str, ...],
+        about("Use the robot with this name; repeatable, with oneway's sender first"),
     ] = ()
     program: Annotated[
         tuple[str, ...] | str | None,
-        about("On micropython, try this program; repeat it for its modules"),
+        about("With --on micropython, try this robot program; repeat it for its modules"),
     ] = ()
     wait: Annotated[
         float, Meta(ge=0, le=86_400), about("Seconds to wait for a lost robot before stopping")
     ] = 60.0
     link: Annotated[
         Literal["serial", "udp", "gateway"] | None,
-        about("How to reach MicroPython processes (serial) or a radio team (as it was flashed)"),
+        about(
+            "How to reach the robots; by default serial, or the radio that they were flashed for"
+        ),
     ] = None
-    team: Annotated[str | None, about("On radio, the team whose key to use")] = None
+    team: Annotated[str | None, about("The radio team to play with, as named by flash --team")] = (
+        None
+    )
     address: Annotated[
-        tuple[str, ...], about("On Wi-Fi, call HOST[:PORT] in place of the whole network")
+        tuple[str, ...],
+        about("On Wi-Fi, call this address in place of the whole network; repeatable"),
     ] = ()
-    gateway: Annotated[str | None, about("The gateway's serial port, if it is not found")] = None
+    gateway: Annotated[
+        str | None,
+        about("The serial port of the board that is the host's radio, if it is not found"),
+    ] = None
 
     @property
     def programs(self) -> tuple[str, ...]:

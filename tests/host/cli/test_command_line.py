@@ -1,6 +1,7 @@
 """What the command says besides its results."""
 
 import os
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -10,9 +11,11 @@ import numba
 import pytest
 
 import lexibot
-from lexibot.cli import _refuse_repeats, progress
+from lexibot.cli import _lexibot, _refuse_repeats, progress
 from lexibot.measures.measure import EFFICIENCY
 from lexibot.measures.statistics import in_words
+from lexibot.rules.spec import built_in
+from lexibot.settings.games import GAMES
 from support import cli
 
 
@@ -22,6 +25,30 @@ def test_help_names_what_each_option_takes():
     assert "--address HOST[:PORT]" in text
     assert "TEXT" not in text
     assert "\n  GAME\n" not in text
+
+
+def test_each_command_has_a_whole_first_line_and_examples_that_parse():
+    overview = cli.lexibot("--help").stdout
+    summaries = dict(
+        re.findall(r"^  (\S+) +(.*)", overview.partition("Commands:")[2], re.MULTILINE)
+    )
+    context = click.Context(_lexibot)
+    assert {*_lexibot.list_commands(context)} - summaries.keys() == {"micropython"}
+    for name, summary in summaries.items():
+        command = _lexibot.get_command(context, name)
+        assert summary == command.help.splitlines()[0]
+        examples = re.findall(rf"^ +(lexibot {name}\b.*)", command.help, re.MULTILINE)
+        assert examples
+        for line in examples:
+            cli.parse(line)
+
+
+def test_the_help_of_run_names_the_rules_among_its_first_options():
+    text = " ".join(cli.lexibot("run", "--help").stdout.split())
+    common, _, rest = text.partition("Common options:")[2].partition("More settings")
+    assert all(f"{option} " in common for option in ("--robots", "--on", "--pace", "--rule"))
+    assert all(name in common for game in GAMES for name in built_in(game))
+    assert "The rule aco uses it, with the default 0.3." in rest
 
 
 def test_a_number_with_commas_is_explained():

@@ -10,11 +10,19 @@ COLUMNS = ("Port", "Board", "MicroPython", "Robot", "Build", "State", "Saved tab
 
 
 @click.command()
-@click.option("--port", multiple=True, metavar="PORT", help="Look only here; may be repeated.")
+@click.option("--port", multiple=True, metavar="PORT", help="Look only at this port; repeatable.")
 @click.option("--identify", metavar="NAME", help="Blink this robot's LED.")
 @options.json_option
 def command(port: tuple[str, ...], identify: str | None, as_json: bool) -> None:
-    """List the attached boards."""
+    """List the boards that are attached to this computer.
+
+    It shows each robot's name, state, program and saved table.
+
+    \b
+    Examples:
+      lexibot boards
+      lexibot boards --identify otter-314
+    """
     boards = lexibot.list_boards(port) if identify is None else [lexibot.identify(identify, port)]
     if as_json:
         options.print_json({"boards": [vars(board) for board in boards]})

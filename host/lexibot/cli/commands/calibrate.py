@@ -12,10 +12,18 @@ from lexibot.cli import options
 @click.option("--signals", type=int, required=True, help="How many signals to measure.")
 @click.option("--out", type=Path, required=True, help="The CSV file to write, for --noise.")
 @click.option("--repeats", type=int, help="How often each robot sends each signal (default 20).")
-@click.option("--robots", type=int, help="Robots in the team; by default those attached.")
+@click.option("--robots", type=int, help="How many robots play (default: all that are attached).")
 @options.json_option
 def command(signals: int, out: Path, as_json: bool, **given: Any) -> None:
-    """Measure how often the robots mishear each signal in this room."""
+    """Measure how often robots mishear each other in this room.
+
+    Each robot plays every signal to each of the others, so each needs a program that can emit and
+    detect signals. Their saved tables are left alone.
+
+    \b
+    Example:
+      lexibot calibrate --on boards --signals 4 --out room.csv
+    """
     from lexibot.cli.view import CalibrationView
     from lexibot.util.text import share
 

@@ -11,9 +11,14 @@ from lexibot.util import shell
 @click.argument("file", type=Path)
 @options.json_option
 def command(file: Path, as_json: bool) -> None:
-    """Check that your own rule runs alike on boards and in the simulator.
+    """Check that your own rule can run on boards and be simulated.
 
-    This runs the file's code, and lets verify and resume run it from a log.
+    This runs the file's code, and lets verify, resume and replay run it from a log. Read a file
+    from someone else first.
+
+    \b
+    Example:
+      lexibot check-rule examples/my_rule.py
     """
     checked = lexibot.check_rule(file)
     if as_json:

@@ -9,28 +9,54 @@ from lexibot.cli.radio_options import given_radio, radio_options
 
 @radio_options
 @click.command()
-@click.option("--port", multiple=True, metavar="PORT", help="A board's port; once for each board.")
-@click.option("--all", "everything", is_flag=True, help="Also boards that run another program.")
-@click.option("--name", multiple=True, metavar="NAME", help="The robot's name; once for each port.")
-@click.option("--game", metavar="GAME", help="The game that a micro:bit holds.  [default: lexicon]")
+@click.option("--port", multiple=True, metavar="PORT", help="Flash only this board; repeatable.")
+@click.option(
+    "--all",
+    "everything",
+    is_flag=True,
+    help="Include boards that run another program. Among several, they are otherwise skipped.",
+)
+@click.option("--name", multiple=True, metavar="NAME", help="Name the robot; give one per --port.")
+@click.option("--game", metavar="GAME", help="The game that a micro:bit holds (default lexicon).")
 @click.option(
     "--rule",
     multiple=True,
     metavar="FILE",
-    help="Install your rule; may be repeated. A micro:bit holds one: yours, or a built-in.",
+    help="Install your own rule; repeatable. A micro:bit holds one rule, which may be built in.",
 )
 @click.option(
-    "--program", multiple=True, metavar="FILE", help="Your program; then each of its modules."
+    "--program",
+    multiple=True,
+    metavar="FILE",
+    help="Install your program; repeat this for each module that it imports.",
 )
-@click.option("--led", type=int, metavar="PIN", help="The LED's GPIO number.")
-@click.option("--clean", is_flag=True, help="Drop earlier flashes' rules, program and set-up.")
-@click.option("--restore", is_flag=True, help="Remove the firmware, and put your files back.")
+@click.option(
+    "--led",
+    type=int,
+    metavar="PIN",
+    help="The LED's GPIO number, if it is not found (often 2 on an ESP32).",
+)
+@click.option(
+    "--clean", is_flag=True, help="Remove the rules, program and radio settings of earlier flashes."
+)
+@click.option("--restore", is_flag=True, help="Remove Lexibot, and put your files back.")
 @click.option("--hex", metavar="FILE", help="Write an image to drag onto a micro:bit's drive.")
 @options.json_option
 def command(
     port: tuple[str, ...], everything: bool, restore: bool, as_json: bool, **given: Any
 ) -> None:
-    """Install the firmware on the attached boards."""
+    """Install Lexibot on the attached boards.
+
+    The boards need MicroPython first. Each keeps its name, rules, program and radio settings from
+    earlier flashes, and your own files are backed up.
+
+    \b
+    Examples:
+      lexibot flash
+      lexibot flash --port /dev/ttyUSB0 --name ada
+      lexibot flash --program examples/tones.py
+      lexibot flash --all --wifi lab
+    """
     given["radio"] = given_radio(given)
     given = {
         k: value for k, value in given.items() if value is not False and value not in (None, ())

@@ -9,12 +9,22 @@ from lexibot.cli import options
 
 @options.where_options
 @click.command(cls=options.SectionedCommand)
-@click.option("--until-agreed", is_flag=True, help="Keep listening, for up to --wait seconds.")
+@click.option(
+    "--until-agreed", is_flag=True, help="Listen until the robots agree, for up to --wait seconds."
+)
 @click.option("--seconds", type=float, metavar="X", help="Keep listening for this long.")
 @click.option("--log", type=Path, help="Record the language in this new file, until Ctrl-C.")
 @options.json_option
 def command(log: Path | None, as_json: bool, **given: Any) -> None:
-    """Read the language of the robots in radio range, without disturbing them."""
+    """Show the language of the robots in radio range.
+
+    Listening does not change what they have learned.
+
+    \b
+    Examples:
+      lexibot listen --until-agreed
+      lexibot listen --team swarm --log heard.sqlite
+    """
     from lexibot.cli.hearing import show_hearing
 
     opening = f"Recording to {log}; Ctrl-C stops.\n" if log else ""

@@ -11,9 +11,9 @@ from lexibot.cli.options import pace_option, step_option
 @options.where_options
 @click.command(cls=options.SectionedCommand)
 @click.argument("path", metavar="LOG|STUDY|STORE", type=Path)
-@click.option("--cell", type=int, help="The cell of a sweep's row.")
-@click.option("--seed", type=int, help="The seed of a sweep's row, or of a study's run.")
-@click.option("--log", type=Path, help="Where to log a row; by default a new file under runs/.")
+@click.option("--cell", type=int, help="The cell of the sweep that the run belongs to.")
+@click.option("--seed", type=int, help="The seed of the run, in a sweep or a study.")
+@click.option("--log", type=Path, help="The new log for a sweep's run (default: under runs/).")
 @pace_option
 @step_option
 @options.json_option
@@ -27,7 +27,17 @@ def command(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Show a logged run again, or play a sweep's row on robots and check its digest."""
+    """Show a logged run again, or play a run of a sweep on robots.
+
+    A log needs no robots. For a study's folder, choose the run with --seed. For a sweep's store,
+    choose it with --cell and --seed; the command then fails unless the robots give the stored
+    result.
+
+    \b
+    Examples:
+      lexibot replay pets.sqlite --pace 1
+      lexibot replay examples/teams.sweep --cell 5 --seed 17
+    """
     from lexibot.cli.display import display
     from lexibot.cli.summary import show_run
 

@@ -16,8 +16,10 @@ WIDTH = 80
 
 @click.command()
 @click.argument("game")
-@click.option("--runs", type=int, help="Runs per cell (default: the paper's 600 or 1000).")
-@click.option("--seed", type=int, default=0, help="Run k of every cell has seed S + k (default 0).")
+@click.option(
+    "--runs", type=int, help="Runs per setting (default 600 in lexicon, 1,000 in oneway)."
+)
+@click.option("--seed", type=int, default=0, help="The first run's seed (default 0).")
 @click.option("--jobs", type=int, help="Cores to use (default: all).")
 @click.option("--out", type=Path, help="The HTML page to write (default: a new one under runs/).")
 @click.option("--figures", type=Path, metavar="FOLDER", help="Save figures as PNG, SVG and PDF.")
@@ -31,7 +33,15 @@ def command(
     figures: Path | None,
     as_json: bool,
 ) -> None:
-    """Compute a paper's results and test its claims. GAME is lexicon or oneway."""
+    """Compute the results of a game's paper, and test its claims.
+
+    GAME is lexicon or oneway. It takes a minute or two, and writes a web page.
+
+    \b
+    Examples:
+      lexibot reproduce lexicon
+      lexibot reproduce oneway --runs 5 --out oneway.html
+    """
     from lexibot.cli.progress import progress_bar
     from lexibot.papers.reproduce import plan, reproduce
     from lexibot.reports.figure_kit import check_figure_folder

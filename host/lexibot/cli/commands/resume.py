@@ -10,14 +10,25 @@ from lexibot.cli import options
 @options.where_options
 @click.command(cls=options.SectionedCommand)
 @click.argument("log", type=Path)
-@click.option("--world", metavar="FILE.py", help="The world, if it has moved or is new here.")
+@click.option(
+    "--world",
+    metavar="FILE.py",
+    help="Your world's file, if it has moved or is new to this computer.",
+)
 @options.pace_option
 @options.step_option
 @options.json_option
 def command(
     log: Path, world: str | None, pace: float | None, step: bool, as_json: bool, **given: Any
 ) -> None:
-    """Continue an interrupted run, or a study's folder."""
+    """Continue a run or a study that was interrupted.
+
+    LOG is the run's log or the study's folder. The same robots play, unless you choose others.
+
+    \b
+    Example:
+      lexibot resume pets.sqlite
+    """
     from lexibot.cli.display import display
     from lexibot.cli.summary import show_run, show_study
 

@@ -11,8 +11,8 @@ from lexibot.cli import options
 @options.where_options
 @click.command(cls=options.SectionedCommand)
 @click.argument("game")
-@click.option("--log", type=Path, help="Where to log; by default a new file under runs/.")
-@click.option("--runs", type=int, help="Play a study of this many runs; --log then names a folder.")
+@click.option("--log", type=Path, help="The new log (default: a file under runs/).")
+@click.option("--runs", type=int, help="Play this many runs, as a study; --log is then a folder.")
 @options.pace_option
 @options.step_option
 @options.json_option
@@ -25,7 +25,17 @@ def command(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Play a run on robots, and log it. GAME is lexicon, oneway or FILE.toml."""
+    """Play a game on robots, and record it in a log.
+
+    GAME is lexicon (a team agrees on a vocabulary), oneway (a sighted robot guides a blind one), or
+    an experiment file, FILE.toml. The robots are virtual unless you choose others with --on.
+
+    \b
+    Examples:
+      lexibot run lexicon --meanings cat,dog,ball --log pets.sqlite
+      lexibot run lexicon --on boards --pace 0.5
+      lexibot run oneway --world examples/maze.txt --trials 200
+    """
     from lexibot.cli.display import display
     from lexibot.cli.summary import show_run, show_study
 

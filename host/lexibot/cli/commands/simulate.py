@@ -10,9 +10,11 @@ from lexibot.cli import options
 @options.game_options
 @click.command(cls=options.SectionedCommand)
 @click.argument("game")
-@click.option("--runs", type=int, help="How many runs; run k has seed S + k (default 1000).")
+@click.option(
+    "--runs", type=int, help="How many runs to play, each with the next seed (default 1,000)."
+)
 @click.option("--jobs", type=int, help="Cores to use (default: all).")
-@click.option("--out", type=Path, help="Write a CSV file with one row for each run.")
+@click.option("--out", type=Path, help="Write a CSV file with one row per run.")
 @click.option("--curve", type=Path, help="Write a CSV file of the learning curves, with 95% bands.")
 @click.option("--figure", type=Path, help="Draw the learning curves in a PNG, SVG or PDF file.")
 @options.json_option
@@ -26,7 +28,16 @@ def command(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Play many runs in the compiled simulator. GAME is lexicon, oneway or FILE.toml."""
+    """Play many runs in the fast simulator, and give statistics.
+
+    GAME is lexicon (a team agrees on a vocabulary), oneway (a sighted robot guides a blind one), or
+    an experiment file, FILE.toml. Each run is the same as robots would play with that seed.
+
+    \b
+    Examples:
+      lexibot simulate lexicon --rule aco --robots 10 --out runs.csv
+      lexibot simulate oneway --runs 200 --figure curve.pdf
+    """
     from lexibot.cli.progress import progress_bar
     from lexibot.measures.statistics import in_words
     from lexibot.simulator.simulation import SimulationJob

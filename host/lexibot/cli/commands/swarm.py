@@ -26,10 +26,14 @@ def command(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Start robots with no host on this computer, and watch them agree.
+    """Start robots that agree on a lexicon with no host in charge.
 
-    Each is a MicroPython process. They run until Ctrl-C. Timing decides who meets whom, so no run
-    can be repeated. For example: lexibot swarm --robots 8 --meanings food,water,home
+    Each robot is a MicroPython process on this computer. They run until you press Ctrl-C. Timing
+    decides who meets whom, so a run cannot be repeated.
+
+    \b
+    Example:
+      lexibot swarm --robots 8 --meanings food,water,home --until-agreed
     """
     from lexibot.cli.hearing import show_hearing
 

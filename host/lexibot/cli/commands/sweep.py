@@ -11,16 +11,25 @@ from lexibot.cli import options
 @options.where_options
 @click.command(cls=options.SectionedCommand)
 @click.argument("file")
-@click.option("--runs", type=int, help="Runs of each cell (default: the file's, or 1000).")
-@click.option("--store", type=Path, metavar="FOLDER", help="For results (default: FILE.sweep).")
+@click.option("--runs", type=int, help="Runs per cell (default: the file's, or 1,000).")
+@click.option(
+    "--store", type=Path, metavar="FOLDER", help="The folder for the results (default: FILE.sweep)."
+)
 @click.option("--out", type=Path, help="Also write the runs to this .csv or .parquet file.")
 @click.option("--jobs", type=int, help="Cores to use (default: all).")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 @options.json_option
 def command(file: str, as_json: bool, **given: Any) -> None:
-    """Play the grid of settings in a TOML file; a rerun plays only what is missing.
+    """Play every combination of the settings in an experiment file.
 
-    Runs are simulated, unless --on or --port chooses robots.
+    FILE is a TOML file, in which a list gives the values to try. Each combination is called a cell.
+    Sweeping again plays only what is missing. Runs are simulated, unless --on or --port chooses
+    robots.
+
+    \b
+    Examples:
+      lexibot sweep examples/teams.toml
+      lexibot sweep examples/classroom.toml --runs 10 --on boards
     """
     from lexibot.cli.progress import progress_bar
     from lexibot.cli.summary import show_sweep

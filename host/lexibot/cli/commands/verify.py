@@ -12,7 +12,14 @@ from lexibot.util.text import counted
 @click.argument("log", type=Path)
 @options.json_option
 def command(log: Path, as_json: bool) -> None:
-    """Replay a run log, or a study's folder, through the core, and compare."""
+    """Recompute a logged run, and check that the log agrees.
+
+    LOG may also be a study's folder. No robots are needed.
+
+    \b
+    Example:
+      lexibot verify pets.sqlite
+    """
     verified = lexibot.verify(log)
     end = f"digest {verified.digest}" if verified.digest else "the run has not ended"
     if isinstance(verified, lexibot.VerifiedStudy):
