@@ -7,6 +7,16 @@
   for (const box of document.querySelectorAll(".scroll, .drawing")) {
     if (box.scrollWidth > box.clientWidth + 1) flaws.push(`cut off: ${box.textContent.trim().slice(0, 40)}`);
   }
+  for (const line of document.querySelectorAll(".command")) {
+    const texts = document.createTreeWalker(line, NodeFilter.SHOW_TEXT), range = new Range();
+    while (texts.nextNode()) {
+      for (const option of texts.currentNode.data.matchAll(/--[\w-]+/g)) {
+        range.setStart(texts.currentNode, option.index);
+        range.setEnd(texts.currentNode, option.index + option[0].length);
+        if (range.getClientRects().length > 1) flaws.push(`a line ends within ${option[0]}`);
+      }
+    }
+  }
   for (const picture of document.querySelectorAll("img, canvas, svg")) {
     if (!picture.alt && !picture.closest("[aria-label]")) flaws.push(`no words for a ${picture.tagName}`);
   }

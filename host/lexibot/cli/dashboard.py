@@ -61,6 +61,8 @@ class Dashboard:
             f" of {'at most ' * experiment.stops_when_solved}{scene.max_rounds:,}"
             f" · {counted(self._exchanges, 'exchange')}"
         )
+        if scene.newest is not None:
+            self._progress += f" · {self._short_names[scene.newest]} is the newest"
         self._told, self._end = list(self._recent), self._exchanges
         self._efficiency = scene.efficiency()
         if self._efficiency is not None:
@@ -152,4 +154,6 @@ class Dashboard:
             if (succeeded := experiment.succeeded(exchange)) is not None:
                 style += " green" if succeeded else " red"
             words = printable(experiment.narrate(exchange, self._short_names))
-            canvas.put(box.x, y, words, style, box.width)
+            story, colon, result = words.rpartition(":")  # long names must not crowd this out
+            x = canvas.put(box.x, y, story, style, box.width - len(colon + result))
+            canvas.put(x, y, colon + result, style)

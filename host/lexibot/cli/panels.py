@@ -178,7 +178,7 @@ def draw_map(canvas: Canvas, box: Box, moment: Moment, plan: FloorPlan) -> int:
 
     rows, columns = len(plan.rows), len(plan.rows[0])
     width = max(CELL_WIDTH, box.width // columns)
-    height = max(1, min(width, box.height // rows))
+    height = max(1, min(width // 2, box.height // rows))
     width = min(width, 5 * height + 1)
     here = plan.cells[moment.topic or 0]
     tops = _window(rows, box.height // height, here[0])

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lexibot.games.experiment import Experiment
 from lexibot.games.guidance import Guidance
+from lexibot.games.lexicon import LexiconExperiment
 from lexibot.games.rounds import Exchange, Round
 from lexibot.measures.language import Choices
 from lexibot.measures.outcome import Outcome
@@ -52,6 +53,13 @@ class Scene:
     @property
     def exchanges(self) -> int:
         return self._game.exchanges
+
+    @property
+    def newest(self) -> int | None:
+        """The place of the last robot that came during the run, if any has."""
+        if isinstance(self.experiment, LexiconExperiment) and isinstance(self._game, LexiconGame):
+            return self.experiment.newest(self._game.joined - len(self.robots))
+        return None
 
     def choices(self) -> Choices:
         """What each robot would now do for each meaning; -1 where it is undecided."""

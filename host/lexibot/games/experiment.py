@@ -230,7 +230,7 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
         """The labels and values of the measures that the verdict leaves out, where known."""
         values = outcome.summary()
         shown = [m for m in self.measures if m.name in ("efficiency", *outcome.extras)]
-        known = [m for m in shown if values[m.name] is not None and not m.rule]
+        known = [m for m in shown if values[m.name] is not None and not (m.rule or m.is_answer)]
         return {m.label: m.worded(values[m.name]) for m in known}
 
     def measured_by_rule(self, outcome: Outcome) -> list[list[str]]:

@@ -87,7 +87,7 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
         ROUNDS,
         EFFICIENCY,
         Measure("agreed_at", "Agreed at exchange"),
-        Measure("kept", "Language kept", version=2),
+        Measure("kept", "Language kept", version=2, is_answer=True),
         Measure("understood", "Understood", "recent_successes", "recent_exchanges"),
         Measure("consensus", "Consensus", "right_among_all", "chances_among_all"),
     )
@@ -260,6 +260,11 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
 
     def succeeded(self, exchange: LexiconExchange) -> bool:
         return bool(exchange.guess == getattr(exchange, self.target_column))
+
+    def newest(self, arrivals: int) -> int | None:
+        """The place of the last robot to come, once so many have each replaced the oldest."""
+        learners = self.robots - self.settings.committed
+        return self.robots - 1 - (arrivals - 1) % learners if arrivals else None
 
     def narrate(self, exchange: LexiconExchange, robots: Sequence[str]) -> str:
         meanings = self.meaning_names()

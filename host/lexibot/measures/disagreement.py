@@ -39,7 +39,7 @@ def _about_meanings(
             for robot, signal in zip(robots, signals, strict=True):
                 deed = ("are", "undecided") if signal == NONE else ("send", f"signal {signal}")
                 camps[deed].append(robot)
-            yield f"For {meanings[meaning]},", camps
+            yield f"For {meanings[meaning]}:", camps
             continue
         for robot, readings in zip(robots, understands, strict=True):
             if (read := readings[signal]) == NONE:
@@ -47,7 +47,7 @@ def _about_meanings(
             elif read != meaning:
                 camps["take", f"it for {meanings[read]}"].append(robot)
         if camps:
-            yield f"For {meanings[meaning]}, all send signal {signal}, but", camps
+            yield f"For {meanings[meaning]}: all send signal {signal}, but", camps
 
 
 def _about_homonyms(

@@ -20,6 +20,7 @@ class Measure(NamedTuple):
     total: str = ""  # if the statistics sum it over the runs, their key; others get a mean
     version: int = 1  # raise it when the same run would give another value
     rule: str = ""  # in a mixed team, the rule whose robots it describes
+    is_answer: bool = False  # 1 for yes and 0 for no; a run's verdict gives it in words
 
     def value(self, integer: Callable[[str], Any]) -> Any:
         """Read the measure from a score, or from arrays of scores. An unknown count is NONE."""

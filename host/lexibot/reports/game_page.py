@@ -1,6 +1,7 @@
 """The part of a run's page that depends on its game."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from lexibot.reports.curves import Curves, Timeline
-from lexibot.reports.snapshots import Snapshot
+from lexibot.reports.snapshots import Snapshot, read_snapshots
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.tallies import read_standing
 
@@ -21,14 +22,21 @@ class GamePage:
     dictionary_title = "The commonest signal"
     word_headings: Sequence[str] = ("Meaning", "Signal", "Sent by")
 
-    def __init__(self, log: RunLog, snapshots: Sequence[Snapshot]) -> None:
-        self.log = log
+    def __init__(self, log: RunLog, timeline: Timeline) -> None:
+        self.log, self.timeline = log, timeline
         self.experiment = log.experiment
         self.standing = read_standing(log)
         self.robots = self.standing.robots
         self.meanings = list(range(self.experiment.shapes[0][0]))  # those that can come up
-        self.snapshots = snapshots
-        self.last = snapshots[-1]
+        self.arrivals: list[int] = []  # the rounds played when each newcomer came
+
+    @cached_property
+    def snapshots(self) -> list[Snapshot]:
+        return read_snapshots(self.log, self.timeline, self.meanings)
+
+    @property
+    def last(self) -> Snapshot:
+        return self.snapshots[-1]
 
     def exchange_succeeded(self) -> str:
         """Return the SQL test of an exchange's success; "" if whole rounds succeed or fail."""
@@ -42,9 +50,13 @@ class GamePage:
         """Return the efficiency before the first round, which no log holds, if the tables tell."""
         return None
 
-    def figures(self, timeline: Timeline, curves: Curves | None) -> Iterator[tuple[str, Figure]]:
+    def figures(self, curves: Curves | None) -> Iterator[tuple[str, Figure]]:
         """Yield the game's own figures with their names. `curves` is None before any round."""
         yield from ()
+
+    def stage_figures(self) -> dict[str, Figure]:
+        """Draw for files what the game's own scripts draw on the page."""
+        return {}
 
     def context(self) -> dict[str, Any]:
         """Return the values that the game's own template needs."""

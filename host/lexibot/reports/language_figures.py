@@ -13,10 +13,11 @@ from lexibot.measures.language import Choices, Word, dictionary
 from lexibot.reports.figure_kit import ACCENT, INK, PANEL, PAPER, bare, deepening, name_ticks
 from lexibot.reports.snapshots import Snapshot
 from lexibot.util.palette import signal_colour
-from lexibot.util.text import shortened
+from lexibot.util.text import percent, shortened
 from lexicore.fixed import NONE, ONE
 
 MOST_LABELS = 16  # along an axis; beyond that, some are left out
+MOST_NUMBERED = 6  # signals, in a matrix whose cells show their values
 MOST_TABLES, TABLES_ACROSS = 10, 5
 
 
@@ -48,7 +49,8 @@ def forming(
                 )
     axes.set(title=title, xlabel=x)
     axes.invert_yaxis()
-    name_ticks(axes.xaxis, times, 7)
+    ticks = np.unique(np.linspace(0, len(times) - 1, 6).round().astype(int))
+    axes.set_xticks(ticks, [times[at] for at in ticks])
     name_ticks(axes.yaxis, meanings, MOST_LABELS, 16)
     bare(axes)
     last = "; ".join(f"{name}: {row[-1].worded}" for name, row in zip(meanings, rows, strict=True))
@@ -85,9 +87,10 @@ def hearing(counts: NDArray[np.int64]) -> Figure:
     axes = figure.subplots()
     shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
     image = axes.imshow(shares, deepening(ACCENT), vmin=0, vmax=1, aspect="auto")
-    for sent, heard in np.argwhere(counts) if len(counts) * len(f"{counts.max():,} ") <= 28 else ():
+    for sent, heard in np.argwhere(counts) if len(counts) <= MOST_NUMBERED else ():
         ink = "white" if shares[sent, heard] > 0.6 else INK
-        axes.text(heard, sent, f"{counts[sent, heard]:,}", color=ink, ha="center", va="center")
+        often = percent(shares[sent, heard]) if shares[sent, heard] >= 0.01 else "<1%"
+        axes.text(heard, sent, often, color=ink, ha="center", va="center")
     axes.set(title="What was heard for what", xlabel="signal heard", ylabel="signal sent")
     names = [str(signal) for signal in range(len(counts))]
     step = -(-len(names) // 8)

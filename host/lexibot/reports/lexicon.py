@@ -1,6 +1,7 @@
 """The page of a `lexicon` run: the team, its dialects and its misunderstandings."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,9 @@ from lexibot.reports.figure_kit import PANEL, bare, deepening, name_ticks
 from lexibot.reports.game_page import GamePage
 from lexibot.reports.network import SHAPES, network
 from lexibot.reports.snapshots import Snapshot
+from lexibot.reports.stage_figures import network_figure
 from lexibot.runlog.reader import RunLog
+from lexibot.settings.games import Lexicon
 from lexibot.util.text import share
 
 MISUNDERSTOOD = "#d9541e"
@@ -28,6 +31,10 @@ class LexiconPage(GamePage):
     success_label = "exchanges understood"
     experiment: LexiconExperiment
 
+    def __init__(self, log: RunLog, timeline: Timeline) -> None:
+        super().__init__(log, timeline)
+        self.arrivals = list(arrivals(self.experiment.settings, log))
+
     def exchange_succeeded(self) -> str:
         return f"guess = {self.experiment.target_column}"
 
@@ -38,15 +45,34 @@ class LexiconPage(GamePage):
     def first_efficiency(self) -> float:
         return 1 - float(np.nanmean(misunderstandings(self.log, self.snapshots[0])))
 
-    def figures(self, timeline: Timeline, curves: Curves | None) -> Iterator[tuple[str, Figure]]:
+    def figures(self, curves: Curves | None) -> Iterator[tuple[str, Figure]]:
         choices = [snapshot.choices for snapshot in self.snapshots]
         if settled := choices.index(self.last.choices):
             earlier = self.snapshots[settled // 2]
             yield "disagreement-earlier", disagreement(self.log, earlier, self.robots)
         yield "disagreement", disagreement(self.log, self.last, self.robots)
 
+    def stage_figures(self) -> dict[str, Figure]:
+        return {"network": network_figure(self.network)}
+
     def context(self) -> dict[str, Any]:
-        return {"network": network(self.experiment, self.robots, self.snapshots), "shapes": SHAPES}
+        return {"network": self.network, "shapes": SHAPES}
+
+    @cached_property
+    def network(self) -> dict[str, Any]:
+        return network(self.experiment, self.robots, self.snapshots, self.arrivals)
+
+
+def arrivals(settings: Lexicon, log: RunLog) -> Iterator[int]:
+    """Yield how many rounds had been played when each newcomer came, which no log holds."""
+    every, awaited, streak = settings.replace_every, settings.newcomers, 0
+    for played in log.rounds() if every or awaited else ():
+        if every and played.round and played.round % every == 0:
+            yield played.round
+        if awaited and streak == settings.patience:
+            awaited, streak = awaited - 1, 0
+            yield played.round
+        streak = streak + bool(played.exchanges) if played.efficiency == 1 else 0
 
 
 def misunderstandings(log: RunLog, snapshot: Snapshot) -> NDArray[np.float64]:

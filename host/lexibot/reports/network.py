@@ -1,5 +1,6 @@
 """Describes a team's network or arena, and its dialects at each moment, for network.js."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, islice
@@ -15,14 +16,19 @@ from lexibot.util.text import shortened
 from lexibot.worlds.topology import ARENA
 from lexicore.fixed import NONE
 
-LETTERS = 12  # dialects with a colour of their own
+COLOURS: tuple[str, ...] = ("#8ec5ff", "#ffb86b", "#7fdcae", "#f7a1cf", "#f3e36b", "#bfa8ff")
+COLOURS += ("#6fdde6", "#ff8f85", "#b9d96b", "#d9b08c", "#5f9fe0", "#d77fe8")
+LETTERS = len(COLOURS)  # dialects with a colour of their own
 SHAPES = ("circle", "square", "diamond", "hexagon")  # of each rule's robots
 MOST_LINKS, PAGE_LINKS = 4_000, 100_000  # in a picture, and at all moments together
 SMALL_TEAM = 12  # where all can talk, the links of a larger one would show nothing
 
 
 def network(
-    experiment: LexiconExperiment, robots: Sequence[str], snapshots: Sequence[Snapshot]
+    experiment: LexiconExperiment,
+    robots: Sequence[str],
+    snapshots: Sequence[Snapshot],
+    arrivals: Sequence[int],
 ) -> dict[str, Any]:
     """Gather the picture's facts. Positions and links are given once, or for each moment."""
     topology, count = str(experiment.settings.topology), len(robots)
@@ -51,6 +57,8 @@ def network(
         "local": bool(experiment.links or experiment.links_change),
         "changing": experiment.links_change,
         "room": room,
+        "colours": COLOURS,
+        "newest": [experiment.newest(bisect_left(arrivals, s.rounds)) for s in snapshots],
         "positions": [each.round(3).tolist() for each in spots],
         "links": links if drawn or (not any(links) and experiment.links_change) else None,
         "moments": dialects([snapshot.choices for snapshot in snapshots]),

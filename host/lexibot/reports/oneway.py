@@ -1,6 +1,7 @@
 """The page of a `oneway` run: from states to signals to actions, on a map where there is one."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from statistics import fmean
 from typing import Any
 
@@ -11,12 +12,13 @@ from lexibot.reports.curves import Curves, Timeline
 from lexibot.reports.figure_kit import INK, PANEL, WASH, bare
 from lexibot.reports.game_page import GamePage
 from lexibot.reports.snapshots import Snapshot
+from lexibot.reports.stage_figures import map_figure
 from lexibot.reports.time_figures import trial_lengths
 from lexibot.runlog.reader import RunLog
 from lexibot.util.palette import signal_colour
 from lexibot.worlds import TableWorldSpec
 from lexibot.worlds.exact import ExactScorer
-from lexibot.worlds.floor_plan import ARROWS, MARKS, FloorPlan
+from lexibot.worlds.floor_plan import ARROWS, MARKS
 from lexicore.fixed import NONE
 
 LARGEST_MAP = 4096  # cells
@@ -30,8 +32,8 @@ class OnewayPage(GamePage):
     dictionary_title = "The sender's signal"
     word_headings = ("State", "Signal", "Action", "Remark")
 
-    def __init__(self, log: RunLog, snapshots: Sequence[Snapshot]) -> None:
-        super().__init__(log, snapshots)
+    def __init__(self, log: RunLog, timeline: Timeline) -> None:
+        super().__init__(log, timeline)
         assert self.experiment.world
         self.world = self.experiment.world
         self.guidance = Guidance(self.world, self.standing.sent)
@@ -56,13 +58,16 @@ class OnewayPage(GamePage):
         scorer = ExactScorer(self.world.odds)
         return float(scorer.score(lambda state: taken.get(state, every), [0] * self.world.states))
 
-    def figures(self, timeline: Timeline, curves: Curves | None) -> Iterator[tuple[str, Figure]]:
+    def figures(self, curves: Curves | None) -> Iterator[tuple[str, Figure]]:
         yield "wiring", wiring(self.guidance, self.advice(self.last), self.last.best[1])
         if curves:
-            yield "steps", trial_lengths(self.experiment, timeline, curves)
+            yield "steps", trial_lengths(self, curves)
+
+    def stage_figures(self) -> dict[str, Figure]:
+        return {"map": map_figure(self.map)} if self.map else {}
 
     def context(self) -> dict[str, Any]:
-        world, plan = self.world, self.world.plan
+        world = self.world
         if isinstance(world, TableWorldSpec):
             efficiency = "the share of states in which the greedy choices lead towards the goal"
         elif world.odds:
@@ -72,12 +77,15 @@ class OnewayPage(GamePage):
         return {
             "efficiency_caption": f"Efficiency is {efficiency}.",
             "world_known": isinstance(world, TableWorldSpec),
-            "map": self._map(plan) if plan and sum(map(len, plan.rows)) <= LARGEST_MAP else None,
+            "map": self.map,
         }
 
-    def _map(self, plan: FloorPlan) -> dict[str, Any]:
-        """Describe the map at each moment, for map.js."""
-        world = self.world
+    @cached_property
+    def map(self) -> dict[str, Any] | None:
+        """The map at each moment, for map.js."""
+        world, plan = self.world, self.world.plan
+        if not plan or sum(map(len, plan.rows)) > LARGEST_MAP:
+            return None
         certain = isinstance(world, TableWorldSpec) or bool(
             world.odds and all(len(move) == 1 for move in world.odds.moves)
         )
@@ -109,7 +117,8 @@ class OnewayPage(GamePage):
 def wiring(guidance: Guidance, advice: Sequence[Advice], taken: Sequence[int]) -> Figure:
     """Draw lines from states to signals to the actions `taken`; for a map, along the path only."""
     path = [each for each in advice if each.on_path or not guidance.world.plan]
-    signals = sorted({signal for each in path for signal in each.signals[:1]})
+    # In the order of their first use, so that few lines cross
+    signals = list(dict.fromkeys(signal for each in path for signal in each.signals[:1]))
     columns = [each.state for each in path], signals, range(len(guidance.moves))
     figure = Figure(figsize=(PANEL[0], max(PANEL[1], 0.6 + 0.19 * max(map(len, columns)))))
     axes = figure.subplots()

@@ -14,12 +14,11 @@ from numpy.typing import NDArray
 from lexibot.measures.measure import EFFICIENCY
 from lexibot.reports import language_figures, slider, time_figures
 from lexibot.reports.command_line import repeat_command, repeat_conditions
-from lexibot.reports.curves import POINTS, Timeline, read_curves, read_timeline
+from lexibot.reports.curves import POINTS, read_curves, read_timeline
 from lexibot.reports.figure_kit import check_figure_folder, inline, save_figures, styled
 from lexibot.reports.game_page import GamePage, page_type
 from lexibot.reports.heading import heading
 from lexibot.reports.page import write_page
-from lexibot.reports.snapshots import read_snapshots
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import FaultKind
 from lexibot.runlog.tallies import count_faults, count_rows, over_stretches, tally_links
@@ -37,9 +36,9 @@ def report_run(log: str | Path, out: str | Path | None, figures: str | Path | No
     with RunLog(log) as stored, styled():
         output = Output(out or stored.path.with_suffix(".html"), HTML, default=not out)
         check_figure_folder(figures)
-        experiment, timeline = stored.experiment, read_timeline(stored)
-        page = page_type(experiment.settings.game)(stored, read_snapshots(stored, timeline))
-        drawn, links = dict(_figures(page, timeline)), _links(page)
+        experiment = stored.experiment
+        page = page_type(experiment.settings.game)(stored, read_timeline(stored))
+        drawn, links = dict(_figures(page)), _links(page)
         shown = {name: f for name, f in drawn.items() if name != "latency" or links["links"]}
         write_page(
             page.template,
@@ -57,14 +56,14 @@ def report_run(log: str | Path, out: str | Path | None, figures: str | Path | No
         )
         if figures:
             drawn["tables"] = language_figures.tables(experiment, page.last, page.robots)
-            save_figures(drawn, figures)
+            save_figures(drawn | page.stage_figures(), figures)
     return output.path
 
 
-def _figures(page: GamePage, timeline: Timeline) -> Iterator[tuple[str, Figure]]:
+def _figures(page: GamePage) -> Iterator[tuple[str, Figure]]:
     experiment, log, snapshots = page.experiment, page.log, page.snapshots
     played = page.last.rounds and count_rows(log, "exchanges")
-    curves = read_curves(log, timeline, page.exchange_succeeded()) if played else None
+    curves = read_curves(log, page.timeline, page.exchange_succeeded()) if played else None
     names = experiment.meaning_names()
     yield (
         "dictionary",
@@ -79,14 +78,13 @@ def _figures(page: GamePage, timeline: Timeline) -> Iterator[tuple[str, Figure]]
             f"{experiment.round_noun}s played",
         ),
     )
-    yield from page.figures(timeline, curves)
+    yield from page.figures(curves)
     if curves:
         if experiment.settings.noise or experiment.physical_signals:
             yield "heard", language_figures.hearing(_confusions(log))
-        faults = _fault_rounds(log, page.last.rounds)
-        yield "learning", time_figures.learning(page, timeline, curves)
-        yield "information", time_figures.information(experiment, timeline, snapshots)
-        yield "latency", time_figures.latency(experiment, timeline, curves, faults)
+        yield "learning", time_figures.learning(page, curves)
+        yield "information", time_figures.information(page)
+        yield "latency", time_figures.latency(page, curves, _fault_rounds(log, page.last.rounds))
 
 
 def _confusions(log: RunLog) -> NDArray[np.int64]:
@@ -114,6 +112,7 @@ def _results(page: GamePage) -> dict[str, Any]:
     log, experiment, outcome, rounds = page.log, page.experiment, page.log.outcome, page.last.rounds
     [(capped,)] = over_stretches(log, "rounds", "sum(ending = 'capped')", [0, rounds])
     [(efficiency,)] = over_stretches(log, "rounds", "max(efficiency)", [rounds - 1, rounds])
+    faults = sum(fault.times for fault in count_faults(log))
     so_far = "–" if efficiency is None else EFFICIENCY.worded(efficiency)
     return {
         "outcome": outcome,
@@ -125,7 +124,7 @@ def _results(page: GamePage) -> dict[str, Any]:
             "Mutual information": f"{page.last.information:.2f} bits",
             f"{experiment.round_noun.title()}s": f"{rounds:,}",
             "Exchanges": f"{count_rows(log, 'exchanges'):,}",
-            "Faults": f"{sum(fault.times for fault in count_faults(log)):,}",
+            **({"Faults": f"{faults:,}"} if faults else {}),
         },
     }
 

@@ -22,7 +22,7 @@ def moments(page: GamePage, learning: Figure | None) -> dict[str, Any]:
     signals = range(page.experiment.shapes[0][1])
     return {
         "rounds": rounds,
-        "roundNoun": page.experiment.round_noun,
+        "wording": f"after {page.experiment.round_noun} #",
         "colours": [signal_colour(signal) for signal in (*signals, NONE)],
         "cursor": learning and _cursor(learning, rounds),
     }

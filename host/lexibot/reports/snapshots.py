@@ -27,8 +27,8 @@ class Snapshot(NamedTuple):
     information: float
 
 
-def read_snapshots(log: RunLog, timeline: Timeline) -> list[Snapshot]:
-    """Read the team at some moments, from before the first round to after the last."""
+def read_snapshots(log: RunLog, timeline: Timeline, meanings: list[int]) -> list[Snapshot]:
+    """Read the team from before the first round to after the last. Only `meanings` can come up."""
     experiment = log.experiment
     shapes = experiment.shapes
     entries = max(math.prod(shape) for shape in shapes)
@@ -43,7 +43,7 @@ def read_snapshots(log: RunLog, timeline: Timeline) -> list[Snapshot]:
         cells = log.cells_after(played)
         tables = [np.reshape(table, shape) for table, shape in zip(cells, shapes, strict=True)]
         best = experiment.best_entries(cells)
-        information = mutual_information(np.stack(tables[: experiment.speakers]))
+        information = mutual_information(np.stack(tables[: experiment.speakers])[:, meanings])
         return Snapshot(played, tables[:kept], best[:kept], experiment.choices(best), information)
 
     return [snapshot(played) for played in times]

@@ -8,23 +8,16 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from lexibot.measures.disagreement import disagreements
 from lexibot.measures.language import dictionary
 from lexibot.radio.heard import Heard, Vocabulary
 from lexibot.reports.curves import Timeline
-from lexibot.reports.figure_kit import (
-    ALARM,
-    COLOURS,
-    check_figure_folder,
-    inline,
-    save_figures,
-    styled,
-)
+from lexibot.reports.figure_kit import COLOURS, check_figure_folder, inline, save_figures, styled
 from lexibot.reports.language_figures import forming
 from lexibot.reports.page import write_page
-from lexibot.reports.time_figures import legend, over_time
+from lexibot.reports.time_figures import as_shares, legend, mark, over_time
 from lexibot.runlog.record import Change, SwarmRecord
 from lexibot.util.outputs import HTML, Output
 from lexibot.util.palette import signal_colour
@@ -86,7 +79,7 @@ def _slider(record: SwarmRecord, stages: list[Heard]) -> dict[str, Any]:
     robots = record.robots
     return {
         "rounds": [round(heard.seconds, 1) for heard in stages],
-        "roundNoun": "second",
+        "wording": "after # s",
         "colours": [signal_colour(signal) for signal in (*range(record.signals), NONE)],
         "teams": [[_shown(heard.robots.get(name)) for name in robots] for heard in stages],
     }
@@ -108,8 +101,7 @@ def _forming(record: SwarmRecord, stages: list[Heard]) -> Figure:
 def _efficiency(record: SwarmRecord) -> Figure:
     figure, axes = _over_time(record, "Efficiency")
     _steps(axes, record, "efficiency")
-    axes.set_ylim(0, 1.04)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    as_shares(axes)
     first, last = (percent(record.moments[at].efficiency) for at in (0, -1))
     figure.set_label(f"Efficiency goes from {first} to {last}.")
     return figure
@@ -120,9 +112,8 @@ def _presence(record: SwarmRecord, events: list[Change]) -> Figure:
     _steps(axes, record, "robots", label="in range")
     _steps(axes, record, "settled", label="settled", color=COLOURS[2], linestyle="--")
     step = record.seconds / POINTS or 1
-    if reboots := {c.seconds // step: c.seconds for c in events if c.event == "rebooted"}:
-        heights, frame = [0.04] * len(reboots), axes.get_xaxis_transform()
-        axes.plot([*reboots.values()], heights, "x", color=ALARM, label="reboot", transform=frame)
+    reboots = {c.seconds // step: c.seconds for c in events if c.event == "rebooted"}
+    mark(axes, [*reboots.values()], "reboot")
     axes.set_ylim(0, 1.08 * max(moment.robots for moment in record.moments))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     legend(figure)
@@ -134,9 +125,7 @@ def _presence(record: SwarmRecord, events: list[Change]) -> Figure:
 def _over_time(record: SwarmRecord, title: str) -> tuple[Figure, Axes]:
     """Make axes whose time is logarithmic if the team agreed within the record's first fiftieth."""
     early = record.agreed_at is not None and 50 * max(1, record.agreed_at) < record.seconds
-    figure, axes = over_time("", Timeline(max(1, math.ceil(record.seconds)), early), title)
-    axes.set_xlabel("seconds")
-    return figure, axes
+    return over_time("seconds", Timeline(max(1, math.ceil(record.seconds)), early), title)
 
 
 def _steps(axes: Axes, record: SwarmRecord, column: str, **style: Any) -> None:

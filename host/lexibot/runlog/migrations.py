@@ -8,11 +8,15 @@ from lexibot.errors import BadInput
 from lexibot.games.experiment import Experiment
 from lexibot.games.registry import EXPERIMENTS, AnyExperiment
 from lexibot.rules.parameters import rule_settings
+from lexibot.worlds.maps import with_map
+from lexibot.worlds.table_spec import TableWorldSpec
 
 
 def experiment_from(stored: Any) -> Experiment:
     """Build an experiment from its JSON. A setting that it lacks takes its default."""
     experiment: Experiment = msgspec.convert(upgraded(stored), AnyExperiment)
+    if isinstance(world := experiment.world, TableWorldSpec) and not world.plan:  # as in format 1
+        return msgspec.structs.replace(experiment, world=with_map(world))
     return experiment
 
 

@@ -3,27 +3,18 @@
 from pathlib import Path
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lexibot.games.experiment import Experiment
 from lexibot.measures.measure import rule_table
 from lexibot.measures.statistics import in_words
 from lexibot.reports.command_line import repeat_command, repeat_conditions
 from lexibot.reports.curves import Timeline
-from lexibot.reports.figure_kit import (
-    ACCENT,
-    PANEL,
-    check_figure_folder,
-    inline,
-    save_figures,
-    styled,
-)
+from lexibot.reports.figure_kit import ACCENT, check_figure_folder, inline, save_figures, styled
 from lexibot.reports.game_page import page_type
 from lexibot.reports.heading import heading
 from lexibot.reports.page import write_page
-from lexibot.reports.snapshots import read_snapshots
+from lexibot.reports.time_figures import as_shares, over_time
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.study_folder import StudyFolder
 from lexibot.runlog.tallies import count_faults
@@ -34,6 +25,7 @@ from lexibot.util.outputs import HTML, Output
 
 MOST_CURVES, MOST_ROWS = 100, 1000
 POINTS = 150  # of a curve, at most; they are closest at the start, where a team learns
+START = Timeline(0, logarithmic=False)
 
 
 def report_study(folder: StudyFolder, out: str | Path | None, figures: str | Path | None) -> Path:
@@ -45,7 +37,7 @@ def report_study(folder: StudyFolder, out: str | Path | None, figures: str | Pat
     faults = folder.from_each_log(lambda log: sum(fault.times for fault in count_faults(log)))
     first_log = folder.log_of(next(iter(faults), folder.seeds[0]))
     with styled():
-        drawn = {"learning": _learning(study), "solved": _solved(study)} if study.runs else {}
+        drawn = {"learning": learning_curves(study), "solved": _solved(study)} if study.runs else {}
         write_page(
             "study.html",
             page,
@@ -81,25 +73,21 @@ def _table(study: Study, faults: dict[int, int]) -> list[list[str]]:
     return rows
 
 
-def _learning(study: Study) -> Figure:
+def learning_curves(study: Study) -> Figure:
     """Plot the efficiency of the first runs, round by round."""
     runs = study.runs[:MOST_CURVES]
+    longest = Timeline(max(run.rounds for run in runs), logarithmic=False)
     across = f"{study.experiment.round_noun}s played"
-    figure, axes = _shares("Efficiency of each run", across, max(run.rounds for run in runs))
+    figure, axes = over_time(across, longest, "Efficiency of each run")
     for run in runs:
         rounds = np.unique(np.geomspace(1, run.rounds, POINTS).round().astype(int)).tolist()
         with RunLog(run) as log:
             query = "SELECT efficiency FROM rounds WHERE rowid = ?"
             later = [value_of(log.checked("rounds"), query, played) for played in rounds]
-            start = read_snapshots(log, Timeline(0, logarithmic=False))
-            first = page_type(log.experiment.settings.game)(log, start).first_efficiency()
-        axes.plot(
-            [0, *rounds],
-            np.array([first, *later], float),
-            color=ACCENT,
-            alpha=max(0.2, len(runs) ** -0.4),
-            linewidth=1.2,
-        )
+            first = page_type(log.experiment.settings.game)(log, START).first_efficiency()
+        curve = [0, *rounds], np.array([first, *later], float)
+        axes.plot(*curve, color=ACCENT, alpha=max(0.2, len(runs) ** -0.4), linewidth=1.2)
+    as_shares(axes)
     return figure
 
 
@@ -107,18 +95,8 @@ def _solved(study: Study) -> Figure:
     """Plot the share of the runs that were solved within so many exchanges."""
     times = np.sort(study["solved_at"][study["solved"]])
     end = 1.05 * max(1, times[-1] if len(times) == len(study.runs) else study["exchanges"].max())
-    figure, axes = _shares("Runs solved", "exchanges", end)
+    figure, axes = over_time("exchanges", Timeline(int(end), logarithmic=False), "Runs solved")
     shares = np.arange(len(times) + 1) / len(study.runs)
-    axes.stairs(shares, [0, *times, end], baseline=None, color=ACCENT, linewidth=1.8)
+    axes.stairs(shares, [0, *times, end], baseline=None, color=ACCENT, linewidth=1.8, clip_on=False)
+    as_shares(axes)
     return figure
-
-
-def _shares(title: str, across: str, end: float) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=PANEL)
-    axes = figure.subplots()
-    axes.set(title=title, xlabel=across, xlim=(0, end), ylim=(-0.02, 1.04))
-    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(axis="y")
-    return figure, axes

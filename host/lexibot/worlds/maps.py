@@ -4,6 +4,8 @@ import re
 import textwrap
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from lexibot.errors import BadInput
 from lexibot.settings.games import MAX_SIZE
 from lexibot.util.files import read_text
@@ -24,15 +26,41 @@ _SEPARATED = re.compile(r" *[^ \t,;](( *[\t,;] *| +)[^ \t,;])+")
 def read_map(path: Path) -> TableWorldSpec:
     """Read a map, whose states are its cells of floor in reading order."""
     rows = _unframed([re.sub("[F ]", ".", row) for row in _rows(path)])
+    for mark, what in (("S", "start"), ("G", "goal")):
+        if mark not in "".join(rows):
+            raise BadInput(f"{path} has no {what}; mark one with {mark}")
+    if (floor := sum(mark in FLOOR for mark in "".join(rows))) > MAX_SIZE:
+        raise BadInput(f"{path} has {floor} cells of floor, and a robot knows {MAX_SIZE} states")
+    world = _world(rows)
+    world.check_solvable(str(path))
+    return world
+
+
+def with_map(world: TableWorldSpec) -> TableWorldSpec:
+    """Give a world the map that its moves trace, if one gives these very moves.
+
+    What no step touches is drawn as wall.
+    """
+    cells, marks = {0: (0, 0)}, {}
+    for state in (found := [0]):
+        y, x = cells[state]
+        marks[y, x] = "S" if state in world.starts else "."
+        for to, (down, across) in zip(
+            world.moves[world.actions * state :], STEPS.values(), strict=False
+        ):
+            if to < 0:
+                marks[y + down, x + across] = "G" if to == GOAL else "H"
+            elif to not in cells:
+                cells[to] = y + down, x + across
+                found.append(to)
+    ys, xs = (range(min(axis), max(axis) + 1) for axis in zip(*marks, strict=True))
+    traced = _world(["".join(marks.get((y, x), "#") for x in xs) for y in ys])
+    return traced if replace(traced, plan=None) == world else world
+
+
+def _world(rows: list[str]) -> TableWorldSpec:
     cells = {(y, x): mark for y, row in enumerate(rows) for x, mark in enumerate(row)}
     floor = [cell for cell, mark in cells.items() if mark in FLOOR]
-    for mark, what in (("S", "start"), ("G", "goal")):
-        if mark not in cells.values():
-            raise BadInput(f"{path} has no {what}; mark one with {mark}")
-    if len(floor) > MAX_SIZE:
-        raise BadInput(
-            f"{path} has {len(floor)} cells of floor, and a robot knows {MAX_SIZE} states"
-        )
     leads_to = {cell: ENDINGS[mark] for cell, mark in cells.items() if mark in ENDINGS}
     leads_to |= {cell: state for state, cell in enumerate(floor)}
     plan = FloorPlan(rows, floor, list(STEPS))
@@ -43,9 +71,7 @@ def read_map(path: Path) -> TableWorldSpec:
     ]
     starts = [leads_to[cell] for cell in floor if cells[cell] == "S"]
     rewards = [ONE * (move == GOAL) for move in moves]
-    world = TableWorldSpec(len(STEPS), moves, rewards, starts, plan=plan)
-    world.check_solvable(str(path))
-    return world
+    return TableWorldSpec(len(STEPS), moves, rewards, starts, plan=plan)
 
 
 def _unframed(rows: list[str]) -> list[str]:

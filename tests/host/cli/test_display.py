@@ -34,7 +34,7 @@ def test_an_unsolved_run_names_its_cap_and_its_dissenters():
     ).stdout
     assert "Not solved" in out
     assert "cap of 2 rounds" in out
-    assert re.search(r"For meaning \d, .*robot-\d (alone )?sends? signal \d", out)
+    assert re.search(r"For meaning \d: .*robot-\d (alone )?sends? signal \d", out)
 
 
 @pytest.mark.parametrize("study", [(), ("--runs", 2)])

@@ -170,6 +170,16 @@ def test_a_split_has_no_commonest_signal():
     assert ["commonest", *words] in map(str.split, lines)
 
 
+def test_long_names_leave_room_for_an_exchanges_result():
+    [lines] = pictures("lexicon", [(80, 24)], meanings=["a" * 40, "b" * 40], max_rounds=3)
+    assert re.search(r"…: (right|wrong)$", lines[-3])
+
+
+def test_the_newest_robot_is_named():
+    [lines] = pictures("lexicon", [(80, 24)], robots=4, replace_every=2, max_rounds=6)
+    assert "robot-2 is the newest" in lines[1]
+
+
 def test_a_large_team_keeps_the_sender_and_a_lost_robot_on_the_screen():
     options = {"robots": 100, "random_pairs": 1, "max_rounds": 1, "patience": 1}
     lost = [Fault(0, 0, "robot-99", "lost", "")]

@@ -22,20 +22,20 @@ def test_an_even_split_has_no_commonest_signal():
 def test_agreement_is_not_indecision():
     assert said([[0, 1]] * 3) == []
     assert said([[-1, -1]] * 3) == ["Every robot is undecided about every meaning."]
-    assert said([[0, -1]] * 2) == ["For dog, r0 and r1 are undecided."]
+    assert said([[0, -1]] * 2) == ["For dog: r0 and r1 are undecided."]
 
 
 def test_a_lone_dissenter_and_its_homonym_are_named_in_any_team():
     assert said([[0, 1]] * 999 + [[1, 1]]) == [
-        "For cat, 999 robots send signal 0; r999 alone sends signal 1.",
+        "For cat: 999 robots send signal 0; r999 alone sends signal 1.",
         "Signal 1 is a homonym: r999 sends it for cat and dog.",
     ]
 
 
 def test_robots_that_send_alike_may_listen_differently():
     assert said([[0, 1]] * 3, [[0, 1], [1, 1], [0, -1]]) == [
-        "For cat, all send signal 0, but r1 takes it for dog.",
-        "For dog, all send signal 1, but r2 is undecided on hearing it.",
+        "For cat: all send signal 0, but r1 takes it for dog.",
+        "For dog: all send signal 1, but r2 is undecided on hearing it.",
     ]
 
 

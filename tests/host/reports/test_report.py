@@ -11,14 +11,13 @@ import lexibot
 from lexibot.reports.command_line import repeat_command
 from lexibot.reports.curves import Timeline, read_curves, read_timeline
 from lexibot.reports.game_page import page_type
-from lexibot.reports.lexicon import misunderstandings
+from lexibot.reports.lexicon import LexiconPage, misunderstandings
 from lexibot.reports.oneway import OnewayPage
 from lexibot.reports.placing import positions
-from lexibot.reports.snapshots import (
-    mutual_information,
-    read_snapshots,
-)
+from lexibot.reports.snapshots import mutual_information
+from lexibot.reports.stage_figures import map_figure, network_figure
 from lexibot.rules.sources import wire_name
+from lexibot.sweeps.study_report import learning_curves
 from support import cli
 from support.fixtures import FOLDER
 from support.logs import AWKWARD_NAMES, AfterRounds, alter_experiment, awkward_log, edit
@@ -60,7 +59,7 @@ def test_the_command_writes_a_page_beside_the_log_and_figures_for_a_paper():
     figures = figures_of(page)
     saved = {"learning", "dictionary", "information", "disagreement", "latency"}
     assert set(figures) - {"disagreement-earlier"} == {*saved, "network"} - {"latency"}
-    for name in [*saved, "tables"]:
+    for name in [*saved, "tables", "network"]:
         for suffix, mark in {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}.items():
             assert Path("for paper", f"{name}.{suffix}").read_bytes().startswith(mark)
     for name in AWKWARD_NAMES:
@@ -135,7 +134,7 @@ def test_a_world_found_in_a_log_is_never_run():
 )
 def test_what_is_read_from_the_tables_matches_what_the_game_scored(settings):
     with lexibot.RunLog(lexibot.run("lexicon", max_rounds=6, **settings).log) as log:
-        snapshots = read_snapshots(log, read_timeline(log))
+        snapshots = LexiconPage(log, read_timeline(log)).snapshots
         read = [1 - np.nanmean(misunderstandings(log, s)) for s in snapshots[1:]]
         assert read == pytest.approx([played.efficiency for played in log.rounds()])
 
@@ -150,17 +149,74 @@ def test_mutual_information_of_known_languages():
     assert mutual_information(np.array([perfect[[0, 0, 0, 1]]])) == pytest.approx(uneven)
 
 
+def test_holes_carry_no_information():
+    run = lexibot.run("oneway", world="gym:FrozenLake-v1,is_slippery=false", trials=200)
+    floor = [state for state, mark in enumerate("SFFFFHFHFFFHHFFG") if mark in "SF"]
+    assert len({*run.tables[0][floor].argmax(axis=1)}) == 11
+    assert f"<dd>{math.log2(11):.2f} bits" in lexibot.report(run.log).read_text("utf-8")
+
+
+def test_the_saved_map_shows_the_logged_language():
+    Path("maze.txt").write_text("S.#\nH.G\n")
+    run = lexibot.run("oneway", world="maze.txt", trials=60)
+    with lexibot.RunLog(run.log) as log:
+        [axes] = map_figure(OnewayPage(log, read_timeline(log)).map).axes
+    a, b, c = run.tables[0].argmax(axis=1)
+    assert {text.get_text(): text.get_position() for text in axes.texts} == {
+        "start": (0, -0.35),
+        "hole": (0, 1),
+        "goal": (2, 1),
+        f"{a}→": (0, 0),
+        f"{b}↓": (1, 0),
+        f"{c}→": (1, 1),
+    }
+
+
+def test_the_saved_network_shows_the_logged_dialects():
+    run = lexibot.run("lexicon", rule="aco", topology="ring", robots=9, meanings=3, max_rounds=3)
+    with lexibot.RunLog(run.log) as log:
+        [axes] = network_figure(LexiconPage(log, read_timeline(log)).network).axes
+    dialects = [tuple(table.argmax(axis=1)) for table in run.tables]
+    colours = [robot.get_color() for robot in axes.lines]
+    assert 1 < len({*dialects}) == len({*colours}) == len({*zip(dialects, colours, strict=True)})
+    borders = sum(dialects[place - 1] != dialects[place] for place in range(9))
+    assert [len(links.get_segments()) for links in axes.collections] == [9 - borders, borders]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"replace_every": 3, "max_rounds": 21, "committed": 1},
+        {"newcomers": 6, "patience": 2, "noise": 0.02},
+        {"newcomers": 2, "topology": "arena", "range": 0.2},
+    ],
+)
+def test_newcomers_are_shown_when_and_where_the_game_brought_them(settings):
+    run = lexibot.run("lexicon", robots=4, meanings=2, **settings)
+    with lexibot.RunLog(run.log) as log:
+        page, game, came = LexiconPage(log, read_timeline(log)), log.experiment.build(), {}
+        game.start(0)
+        while not game.over():
+            streams = list(game.streams)
+            game.play_round()
+            for place in np.flatnonzero(np.subtract(game.streams, streams)):
+                came[game.rounds - 1] = place
+        assert page.arrivals == list(came) != []
+        for moment, newest in zip(page.snapshots, page.network["newest"], strict=True):
+            assert newest == [None, *(p for at, p in came.items() if at < moment.rounds)][-1]
+
+
 def test_robots_that_do_not_learn_succeed_at_the_chance_level():
     run = lexibot.run("oneway", world="lewis", states=4, learning="off", trials=600)
     with lexibot.RunLog(run.log) as log:
-        assert OnewayPage(log, read_snapshots(log, read_timeline(log))).chance_level() == 0.25
+        assert OnewayPage(log, read_timeline(log)).chance_level() == 0.25
     assert run.extras["goals"] / 600 == pytest.approx(0.25, abs=0.06)
 
 
 @pytest.mark.parametrize("rounds", [90, 1000])
 def test_the_slider_stops_at_the_start_and_after_the_first_round(rounds):
     with lexibot.RunLog(lexibot.run("oneway", world="lewis", trials=rounds).log) as log:
-        moments = [s.rounds for s in read_snapshots(log, Timeline(rounds, logarithmic=False))]
+        moments = [s.rounds for s in OnewayPage(log, Timeline(rounds, False)).snapshots]
     assert moments[:2] == [0, 1]
     assert moments[-1] == rounds
     assert len(moments) == 91 if rounds == 90 else len(moments) <= 60
@@ -177,7 +233,7 @@ def test_the_slider_stops_at_the_start_and_after_the_first_round(rounds):
 def test_a_curve_starts_at_the_efficiency_of_the_first_tables(game, settings):
     first = lexibot.run(game, **settings)
     with lexibot.RunLog(lexibot.run(game, start_from=first.log, **settings).log) as log:
-        page = page_type(game)(log, read_snapshots(log, read_timeline(log)))
+        page = page_type(game)(log, read_timeline(log))
         assert 0 < page.first_efficiency() == pytest.approx(first.efficiency)
 
 
@@ -185,6 +241,32 @@ def test_a_curve_starts_at_the_efficiency_of_the_first_tables(game, settings):
 def test_a_log_of_format_1_gets_a_page(log):
     page = lexibot.report(FOLDER / "format-1" / f"{log}.sqlite", "page.html")
     assert "learning" in figures_of(page)
+
+
+@pytest.mark.parametrize(
+    ("rows", "drawn"),
+    [
+        (["#H..S", "G..#.", "#S.H."], ["#H..S", "G..#.", "#S.H."]),
+        (["S.GH", "..##"], ["S.G", "..#"]),  # no step touches the hole
+        (["SG#.", "####"], None),  # nor the second state
+    ],
+)
+def test_a_maze_logged_without_its_map_is_drawn_from_its_moves(rows, drawn):
+    Path("maze.txt").write_text("\n".join(rows))
+    log = lexibot.run("oneway", world="maze.txt", trials=2).log
+    alter_experiment(log, "world.plan", None)
+    with lexibot.RunLog(log) as stored:
+        plan = stored.experiment.world.plan
+    assert (plan and plan.rows) == drawn
+
+
+def test_a_studys_curves_start_before_the_first_round():
+    study = lexibot.study("lexicon", rule="aco", runs=2, max_rounds=3, log="study")
+    for line, run in zip(learning_curves(study).axes[0].lines, study.runs, strict=True):
+        with lexibot.RunLog(run.log) as log:
+            first = LexiconPage(log, read_timeline(log)).first_efficiency()
+            logged = [played.efficiency for played in log.rounds()]
+        assert line.get_xydata().tolist() == [[*point] for point in enumerate([first, *logged])]
 
 
 def test_a_run_in_which_nobody_met_gets_a_page():

@@ -99,6 +99,30 @@ def test_the_map_shows_the_logged_language_and_its_path(open_page, world, rows):
     assert page.locator("#map .path").count() < len(walked)
 
 
+def test_a_wide_map_goes_on_in_strips_where_it_does_not_fit(open_page):
+    Path("hall.txt").write_text(f"S{'.' * 29}\n{'#' * 29}G")
+    run = lexibot.run("oneway", world="hall.txt", trials=2, max_steps=50)
+    page = open_page(lexibot.report(run.log))
+    for view, strips in zip(views(page), (4, 2, 1, 2), strict=True):
+        tops = each(page, "#map [data-state] rect", "it.y.baseVal.value")
+        assert (len(tops), len({*tops})) == (30, strips), view
+        assert tops == sorted(tops)
+    check_page(page, run)
+
+
+def test_the_newest_robot_is_ringed(open_page):
+    run = lexibot.run("lexicon", robots=4, replace_every=2, max_rounds=6, committed=1)
+    page = open_page(lexibot.report(run.log))
+    for rounds, places in [(2, []), (3, [3]), (6, [2])]:
+        page.fill("#moment", str(rounds))
+        rings = each(page, ".newest", "[it.cx.baseVal.value, it.cy.baseVal.value]")
+        assert rings == [pytest.approx(robots_drawn(page)[p][2], abs=0.1) for p in places]
+    assert "Committed to one lexicon: robot-0." in page.inner_text("#network")
+    assert "newcomer" in page.inner_text("#learning")
+    assert "Language kept" not in page.inner_text(".facts")
+    check_page(page, run)
+
+
 def test_the_ring_shows_the_logged_dialects_at_each_moment(open_page):
     settings = {"robots": 12, "topology": "ring", "meanings": 5, "noise": 0.05, "max_rounds": 9}
     run = lexibot.run("lexicon", rule="aco", **settings)
@@ -132,7 +156,7 @@ def test_page_and_terminal_name_each_dissenter_by_its_label(open_page):
     says = list(map(words_of, run.tables))
     for meaning, signals in enumerate(zip(*says, strict=True)):
         if len({*signals}) > 1:
-            [sides] = [s.split(";") for s in sentences if f"shelf {meaning}, " in s[:40]]
+            [sides] = [s.split(";") for s in sentences if f"shelf {meaning}: " in s[:40]]
             for label, signal in zip(labels, signals, strict=True):
                 [side] = [side for side in sides if label in side]
                 assert f"signal {signal}" in side

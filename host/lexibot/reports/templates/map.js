@@ -1,28 +1,21 @@
 // A grid world with each cell's signal and move, as oneway.py describes it.
 function followMap(map) {
+  const SMALLEST = 42, PAPER_WIDTH = 688; // in pixels: a cell that can be read, and a page of A4
   const stage = document.querySelector("#map .drawing");
   const [rows, columns] = [map.rows.length, map.rows[0].length];
-  const SIZE = Math.max(44, Math.min(72, 340 / Math.max(rows, columns)));
-  const EDGE = 0.34 * SIZE; // from a cell's middle to the words at its top or bottom
-  const middle = ([row, column]) => [(column + 0.5) * SIZE, (row + 0.5) * SIZE];
+  let size, across; // of a cell, and the cells in a strip of the map
   const label = (kind, [x, y], words) => svg("text", { class: kind, x, y }, words);
-
-  const ground = [], signs = [];
-  map.rows.forEach((marks, row) => [...marks].forEach((mark, column) => {
-    const [kind, [x, y]] = [map.marks[mark], middle([row, column])];
-    ground.push(svg("rect", { class: `cell ${kind}`, x: x - SIZE / 2, y: y - SIZE / 2, width: SIZE, height: SIZE, rx: 4 }));
-    if (kind === "start") signs.push(label("sign", [x + (SIZE - 44) / 2 + 5, y - EDGE], kind));
-    else if (kind !== "floor" && kind !== "wall") signs.push(label("sign", [x, y], kind));
-  }));
+  const middle = ([row, column]) =>
+    [(column % across) + 0.5, row + 0.5 + Math.floor(column / across) * (rows + 0.5)].map((n) => n * size);
 
   function words([state, signals, moves, onPath]) {
     const said = signals.length ? `signal ${signals.join(" or ")}` : "undecided";
     return `state ${state}: ${said}, ${moves.join(" or ") || "undecided"}${onPath ? "" : ", off the path"}`;
   }
 
-  function cell(advice, roomy) {
+  function cell(advice) {
     const [state, [signal = -1], moves, onPath, helps] = advice;
-    const [x, y] = middle(map.cells[state]);
+    const [[x, y], edge] = [middle(map.cells[state]), 0.34 * size];
     const arrow = moves.length === 1 ? map.arrows[moves[0]] : moves.length ? "*" : "?";
     const move = moves.length > 1 ? moves.map((each) => map.arrows[each]).join("") : moves.join();
     const colour = signalColour(signal);
@@ -31,19 +24,32 @@ function followMap(map) {
       svg("title", {}, words(advice)),
       svg("rect", { x: x - 18, y: y - 9, width: 36, height: 18, rx: 4, fill: colour, stroke: colour }),
       label("signal", [x, y], signal < 0 && !moves.length ? "?" : `${signal < 0 ? "?" : signal}${arrow}`),
-      ...(roomy ? [label("move", [x, y + EDGE], move), label("state", [x - EDGE, y - EDGE], state)] : []));
+      label("move", [x, y + edge], move), label("state", [x - edge, y - edge], state));
+  }
+
+  // Each cell draws its half of a step, since the two may lie in different strips.
+  function step([from, to]) {
+    const [down, right] = [to[0] - from[0], to[1] - from[1]].map((n) => (n * size) / 2);
+    return svg("path", { class: "path", d: `M${middle(from)}l${right},${down}M${middle(to)}l${-right},${-down}` });
   }
 
   follow((at) => {
     const { advice, path } = map.moments[at];
-    const band = path.map((ends) => {
-      const [[x1, y1], [x2, y2]] = ends.map(middle);
-      return svg("line", { class: "path", x1, y1, x2, y2 });
-    });
-    const roomy = stage.clientWidth / columns >= 40; // else the small words could not be read
-    const frame = { viewBox: `0 0 ${columns * SIZE} ${rows * SIZE}`, style: `--rows: ${rows}; --columns: ${columns}` };
-    const cells = advice.map((each) => cell(each, roomy));
-    stage.replaceChildren(svg("svg", frame, svg("g", { class: roomy ? "" : "terse" }, ...ground, ...band, ...cells, ...signs)));
+    const wide = stage.parentElement.matches(".wide"), width = printing ? PAPER_WIDTH : stage.clientWidth;
+    const strips = wide ? Math.ceil(columns / Math.floor(width / SMALLEST)) : 1;
+    const lines = strips * (rows + 0.5) - 0.5;
+    across = Math.ceil(columns / strips);
+    size = Math.max(44, Math.min(72, (wide ? 0.75 * width : 340) / across, 400 / lines));
+
+    const ground = [], signs = [];
+    map.rows.forEach((marks, row) => [...marks].forEach((mark, column) => {
+      const [kind, [x, y]] = [map.marks[mark], middle([row, column])];
+      ground.push(svg("rect", { class: `cell ${kind}`, x: x - size / 2, y: y - size / 2, width: size, height: size, rx: 4 }));
+      if (kind === "start") signs.push(label("sign", [x + size / 2 - 15, y - 0.34 * size], kind));
+      else if (kind !== "floor" && kind !== "wall") signs.push(label("sign", [x, y], kind));
+    }));
+    const frame = { viewBox: `0 0 ${across * size} ${lines * size}`, style: `--rows: ${lines}` };
+    stage.replaceChildren(svg("svg", frame, ...ground, ...path.map(step), ...advice.map(cell), ...signs));
     const onPath = advice.filter(([, , , onPath]) => onPath).map(words);
     stage.ariaLabel = `The map ${when.value}. On the path: ${onPath.join("; ")}.`;
   });

@@ -1,8 +1,6 @@
 // The team where it stands, coloured by dialect, as network.py describes it.
 function followNetwork(network) {
   const SMALLEST = 380, MARGIN = 34;
-  const COLOURS = ["#8ec5ff", "#ffb86b", "#7fdcae", "#f7a1cf", "#f3e36b", "#bfa8ff",
-                   "#6fdde6", "#ff8f85", "#b9d96b", "#d9b08c", "#5f9fe0", "#d77fe8"];
   const CORNERS = [24, 4, 4, 6], TURNS = [0, 0.5, 0, 0]; // of a circle, square, diamond and hexagon
   const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [0.6, 1], [-0.6, 1], [0.6, -1], [-0.6, -1]];
   const MOST_NAMES = 20;
@@ -10,7 +8,7 @@ function followNetwork(network) {
   const { robots, labels, rules } = network;
   let size, radius; // of the picture and of a robot
   const letterOf = (dialect) => (dialect?.letter >= 0 ? String.fromCharCode(65 + dialect.letter) : "");
-  const colourOf = (dialect) => (dialect ? (COLOURS[dialect.letter] ?? "var(--paper)") : "var(--line)");
+  const colourOf = (dialect) => (dialect ? (network.colours[dialect.letter] ?? "var(--paper)") : "var(--line)");
   const either = (each, at) => each[each.length > 1 ? at : 0];
 
   function outline([x, y], shape) {
@@ -40,18 +38,16 @@ function followNetwork(network) {
   }
 
   function entry(dialect, members, saying) {
-    const who = members.length > MOST_NAMES ? "" : `: ${members.join(", ")}`;
+    const who = members.length > MOST_NAMES ? [] : members.flatMap((name, at) => [" ", html("span", {}, name + ",".repeat(at < members.length - 1))]);
     const count = `${members.length.toLocaleString("en")} robot${members.length > 1 ? "s" : ""}`;
     return html("li", {},
       html("strong", { style: `background: ${colourOf(dialect)}` }, letterOf(dialect)),
       html("div", { class: "words" }, ...saying),
-      html("div", { class: "note" }, count + who));
+      html("div", { class: "note" }, count, who.length ? ":" : "", ...who));
   }
 
-  function word(signal, meaning) {
-    const chip = html("span", { class: "chip", style: `background: ${signalColour(signal)}` }, signal < 0 ? "?" : signal);
-    return network.meanings.length ? html("span", {}, `${network.meanings[meaning]}\u00a0`, chip) : chip;
-  }
+  const word = (signal, meaning) =>
+    network.meanings.length ? html("span", {}, `${network.meanings[meaning]}\u00a0`, chip(signal)) : chip(signal);
 
   follow((at) => {
     const { ranks, dialects } = network.moments[at];
@@ -61,6 +57,8 @@ function followNetwork(network) {
     radius = Math.max(3, Math.min(13, network.room * side));
     const spots = either(network.positions, at).map((spot) => spot.map((share) => MARGIN + share * side));
     const links = network.links ? either(network.links, at) : [];
+    const newest = network.newest[at];
+    const halo = newest === null ? [] : [svg("circle", { class: "newest", cx: spots[newest][0], cy: spots[newest][1], r: 1.2 * radius + 2 })];
     const lines = links.map(([one, other]) => {
       const [[x1, y1], [x2, y2]] = [spots[one], spots[other]];
       const kind = ranks[one] === ranks[other] ? "link" : "link between";
@@ -68,7 +66,7 @@ function followNetwork(network) {
     });
     const bodies = spots.flatMap(([x, y], robot) => {
       const dialect = dialects[ranks[robot]], letter = letterOf(dialect);
-      const about = [robots[robot], letter && `dialect ${letter}`, network.ruleNames[rules[robot]]];
+      const about = [robots[robot], letter && `dialect ${letter}`, network.ruleNames[rules[robot]], robot === newest && "the newest"];
       const points = outline([x, y], rules[robot] % CORNERS.length);
       const title = svg("title", {}, about.filter(Boolean).join(", "));
       const body = svg("polygon", { class: "robot", points, "stroke-width": radius / 16, style: `fill: ${colourOf(dialect)}` }, title);
@@ -77,7 +75,7 @@ function followNetwork(network) {
     stage.replaceChildren(svg("svg", { viewBox: `0 0 ${size} ${size}` },
       ...(network.arena ? [svg("rect", { class: "floor", x: MARGIN, y: MARGIN, width: side, height: side })] : []),
       svg("g", { opacity: Math.max(0.2, Math.min(1, (1.5 * robots.length) / (links.length + 1))) }, ...lines),
-      ...bodies,
+      ...halo, ...bodies,
       ...(robots.length <= 100 ? names(spots) : [])));
 
     const count = Math.max(...ranks) + 1;
@@ -88,6 +86,6 @@ function followNetwork(network) {
               dialect.letter >= 0 ? dialect.signals.map(word) : ["undecided about every meaning"])),
       ...(others.length ? [entry(null, others, [`other dialects: ${count - dialects.length}`])] : []));
     const shown = dialects.filter((dialect) => dialect.letter >= 0).length + count - dialects.length;
-    stage.ariaLabel = `The team ${when.value}, with ${shown} dialect${shown === 1 ? "" : "s"}. The list below names their robots.`;
+    stage.ariaLabel = `The team ${when.value}, with ${shown} dialect${shown === 1 ? "" : "s"}. ${halo.length ? `The newest robot is ${robots[newest]}. ` : ""}The list of dialects names their robots.`;
   });
 }

@@ -17,6 +17,7 @@ function filled(element, attributes = {}, ...children) {
 const html = (tag, ...rest) => filled(document.createElement(tag), ...rest);
 const svg = (tag, ...rest) => filled(document.createElementNS("http://www.w3.org/2000/svg", tag), ...rest);
 const signalColour = (signal) => run.colours.at(signal); // the last is for -1, undecided
+const chip = (signal) => html("span", { class: "chip", style: `background: ${signalColour(signal)}` }, signal < 0 ? "?" : signal);
 
 function follow(draw) {
   followers.push(draw);
@@ -57,7 +58,7 @@ addEventListener("afterprint", () => showOnPaper(false));
 
 follow((at) => {
   const rounds = run.rounds[at];
-  when.value = rounds ? `after ${run.roundNoun} ${rounds.toLocaleString("en")}` : "at the start";
+  when.value = rounds ? run.wording.replace("#", rounds.toLocaleString("en")) : "at the start";
   moment.ariaValueText = when.value;
 });
 
