@@ -21,6 +21,13 @@ def blocks(page, language="sh"):
     return "".join(re.findall(pattern, page.read_text("utf-8"), re.MULTILINE | re.DOTALL))
 
 
+def script(page):
+    """The page's shell commands, and then its Python if that stands by itself."""
+    python = blocks(page, "python")
+    whole = python.startswith("import lexibot")
+    return blocks(page) + (f"python -c {shlex.quote(python)}" if whole else "")
+
+
 def anchors(page):
     prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
     headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
@@ -34,12 +41,12 @@ def leads_somewhere(link, folder):
 
 @pytest.mark.slow
 @pytest.mark.posix
-@pytest.mark.parametrize("page", [*filter(blocks, PAGES)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(script, PAGES)], ids=lambda page: page.name)
 def test_commands(page):
     shutil.copytree(ROOT / "examples", "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     done = subprocess.run(
-        ["bash", "-euxo", "pipefail", "-c", blocks(page)],
+        ["bash", "-euxo", "pipefail", "-c", script(page)],
         env={**os.environ, "PATH": path},
         stdin=subprocess.DEVNULL,
         capture_output=True,
