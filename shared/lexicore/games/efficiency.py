@@ -24,14 +24,27 @@ class Examiner:
         # Each robot's first reading is that of no signal at all, which means nothing.
         self.readings = array("h", [NONE] * (robots * (1 + signals)))
         self.readers = array("h", bytes(2 * meanings * signals))  # how many take s for m
+        self.next_round = NONE  # if known, only this round's acts can outdate the notes
 
     def examine(self, team: "list[Player]") -> None:
         """Note what each robot would say and understand."""
         for place in range(self.robots):
-            for meaning in range(self.meanings):
-                self.words[place * self.meanings + meaning] = team[place].signal_for(meaning)
-            for signal in range(self.signals):
-                self.readings[self.reading_at(place, signal)] = team[place].meaning_of(signal)
+            self.note(team, place)
+
+    def catch_up(self, team: "list[Player]", schedule: "Schedule", rounds: int) -> None:
+        """Examine the team; or, if that will do, only the robots of the last round's acts."""
+        if rounds != self.next_round or 2 * schedule.acts >= self.robots:
+            self.examine(team)
+            return
+        for k in range(schedule.acts):
+            self.note(team, schedule.speakers[k])
+            self.note(team, schedule.listeners[k])
+
+    def note(self, team: "list[Player]", place: int) -> None:
+        for meaning in range(self.meanings):
+            self.words[place * self.meanings + meaning] = team[place].signal_for(meaning)
+        for signal in range(self.signals):
+            self.readings[self.reading_at(place, signal)] = team[place].meaning_of(signal)
 
     def reading_at(self, place: int, signal: int) -> int:
         return place * (1 + self.signals) + 1 + signal

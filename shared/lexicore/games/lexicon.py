@@ -89,6 +89,7 @@ class LexiconGame(Game):
     def start(self, seed: int) -> None:
         self.begin(seed)
         self.tally.clear()
+        self.examiner.next_round = NONE
         self.streak = 0
         self.last_failure = 0
         self.round_failures = 0
@@ -138,6 +139,7 @@ class LexiconGame(Game):
         for _ in range(arrivals):  # each takes the place of the oldest
             place = robots - 1 - (self.joined - robots) % (robots - self.committed)
             self.enrol(self.team[place], place)
+            self.examiner.next_round = NONE
         self.round_failures = 0
         self.schedule.advance(self.rounds)
         self.schedule.draw()
@@ -193,24 +195,22 @@ class LexiconGame(Game):
         """Fill in `score`, for the run so far."""
         score = self.score
         solved = self.solved()
-        right = self.right()
+        self.examiner.catch_up(self.team, self.schedule, self.rounds)
+        right = self.examiner.along_links(self.schedule)
         self.score_basics(self.solved_at if solved else NONE, right, self.chances())
         score.agreed_at = self.agreed_at if solved else NONE
         score.kept = self.turnover.kept(self.team, self.committed, solved)
         recent = self.in_streak if self.stops_early() else self.closing
         score.recent_exchanges = max(1, recent.exchanges)
         score.recent_successes = recent.exchanges - recent.failures if recent.exchanges else NONE
-        self.tally.close(self.team, self.schedule, self.examiner, score)
+        self.tally.close(self.schedule, self.examiner, score)
         score.chances_among_all = self.examiner.triples()
-        score.right_among_all = right
-        if not self.schedule.complete:
-            if self.streak:  # otherwise `right` has just done so
-                self.examiner.examine(self.team)
-            score.right_among_all = self.examiner.among_all()
+        score.right_among_all = right if self.schedule.complete else self.examiner.among_all()
 
     def take_progress(self) -> None:
         """Fill in the part of `score` that only a learning curve reads."""
         score = self.score
+        self.examiner.next_round = self.rounds + 1
         score.round_attempts = self.schedule.acts * self.examiner.meanings if self.rounds else 0
         score.round_successes = score.round_attempts - self.round_failures
         holders = self.examiner.holders(self.team)

@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     from lexicore.games.efficiency import Examiner
     from lexicore.games.lexicon import LexiconScore
     from lexicore.games.schedule import Schedule
-    from lexicore.player import Player
 
 # The shares that are counted for each rule
 ENDING = const(0)  # of the final efficiency's chances, those in which its robots take part
@@ -27,14 +26,8 @@ class Tally:
     def exchange(self, schedule: "Schedule", won: bool) -> None:
         """Count the round's next exchange."""
 
-    def close(
-        self,
-        team: "list[Player]",
-        schedule: "Schedule",
-        examiner: "Examiner",
-        score: "LexiconScore",
-    ) -> None:
-        """Add to the score of the run so far."""
+    def close(self, schedule: "Schedule", examiner: "Examiner", score: "LexiconScore") -> None:
+        """Add to the score of the run so far, once the team has been examined."""
 
 
 class RuleTally(Tally):
@@ -71,16 +64,9 @@ class RuleTally(Tally):
         self.hits[self.rule_at[place] * SHARES + share] += hits
         self.tries[self.rule_at[place] * SHARES + share] += tries
 
-    def close(
-        self,
-        team: "list[Player]",
-        schedule: "Schedule",
-        examiner: "Examiner",
-        score: "LexiconScore",
-    ) -> None:
+    def close(self, schedule: "Schedule", examiner: "Examiner", score: "LexiconScore") -> None:
         for i in range(ENDING, len(self.hits), SHARES):
             self.hits[i] = self.tries[i] = 0
-        examiner.examine(team)
         for link in range(len(schedule.firsts)):
             first, second = schedule.firsts[link], schedule.seconds[link]
             right = examiner.between(first, second) + examiner.between(second, first)

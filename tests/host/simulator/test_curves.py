@@ -51,7 +51,8 @@ def words_and_consensus(game, seed):
     [
         ("lexicon", {"robots": 3, "noise": 0.1}),
         ("lexicon", {"rule": "aco", "topology": "ring", "max_rounds": 12}),
-        ("lexicon", {"robots": 3, "newcomers": 1, "random_pairs": 2}),
+        ("lexicon", {"robots": 3, "newcomers": 1, "random_pairs": 1}),
+        ("lexicon", {"robots": 7, "random_pairs": 2, "replace_every": 5, "max_rounds": 23}),
         ("lexicon", {"robots": 4, "replace_every": 3, "max_rounds": 14}),
         *(pytest.param("lexicon", s | {"max_rounds": 14}, marks=pytest.mark.slow) for s in OTHERS),
         ("oneway", {"trials": 223, "max_steps": 12}),
@@ -101,7 +102,8 @@ def test_long_runs_are_thinned_and_a_far_cap_adds_nothing():
     assert list(near.rows()) == list(far.rows())
 
 
-def test_memory_does_not_grow_with_the_runs():
+def test_memory_does_not_grow_with_the_runs(monkeypatch):
+    monkeypatch.setattr("lexibot.simulator.engine.STEP_SECONDS", 60)  # or load sizes the steps
     engine = Engine(prepare("lexicon", {"robots": 2, "learning": "off"}), curve=True)
 
     def peak(runs):
@@ -111,6 +113,7 @@ def test_memory_does_not_grow_with_the_runs():
         tracemalloc.stop()
         return most - 2 * records.nbytes
 
+    peak(1000)  # in which the steps grow to their full size
     assert peak(5000) < 1.2 * peak(1000)
 
 
