@@ -95,7 +95,8 @@ def _split(
     varying = [axis for axis in others if len({cell.get(axis) for cell in cells}) > 1]
     lines = _grouped(cells, varying)
     if len(lines) > most and len(varying) > 1:
-        for group in _grouped(cells, varying[:1]).values():
+        fewest = min((_grouped(cells, [axis]) for axis in varying), key=len)
+        for group in fewest.values():
             yield from _split(group, across, others, most)
         return
     values = list(dict.fromkeys(cell.get(across) for cell in cells))

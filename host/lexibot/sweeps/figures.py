@@ -168,7 +168,10 @@ def _panel(
         weight = "bold" if row == 1 else "normal"
         figure.text(0.01, 1 - (LINE_HEIGHT * row - 0.03) / whole, line, weight=weight)
     box = sides[0] / WIDTH, (below + SCALE) / whole, 1 - sum(sides) / WIDTH, height / whole
-    return figure, figure.add_axes(box)
+    axes = figure.add_axes(box)
+    axes.xaxis.set_label_coords(0.5, -0.28 / height)  # or matplotlib measures every tick's text
+    axes.yaxis.set_label_coords(0.2 / WIDTH, box[1] + box[3] / 2, figure.transFigure)
+    return figure, axes
 
 
 def _inches(texts: Sequence[str]) -> float:

@@ -29,6 +29,11 @@ def test_every_cell_is_in_one_chart(most_lines):
     assert placed(drawn) == list(range(12))
 
 
+def test_too_many_lines_are_divided_among_the_fewest_charts():
+    cells = [{"a": a, "b": b, "c": c} for a in "uvwxyz" for b in "pq" for c in (1, 2)]
+    assert [chart.fixed for chart in charts(cells, "abc", 8)] == [(("b", "p"),), (("b", "q"),)]
+
+
 def test_the_figures_show_the_cells():
     sweep = lexibot.sweep("lexicon", 30, **MIXED)
     [chart] = charts(sweep.cells, sweep.plan.axes, 8)
