@@ -78,7 +78,7 @@ def complete(request: Request, present: int = 0) -> Experiment:
 
 
 def _with_logged_links(settings: GameSettings) -> tuple[GameSettings, Network | None]:
-    """If the topology names a run log, put that run's in its place; return any contacts too.
+    """If the topology names a run log, take that run's network, or else its arena and size.
 
     A run can then be repeated without its file of edges.
     """
@@ -86,18 +86,12 @@ def _with_logged_links(settings: GameSettings) -> tuple[GameSettings, Network | 
     if not (isinstance(path, str) and belongs_to_database(Path(path))):
         return settings, None
     earlier = _logged_experiment(path)
-    if earlier.moments:
-        return settings, Network(
-            path, earlier.robots, earlier.links, earlier.labels, earlier.moments
-        )
-    if getattr(earlier.settings, "topology", None) == ARENA:
-        walk = {
-            name: getattr(earlier.settings, name)
-            for name in ("topology", "range", "speed")
-            if name == "topology" or getattr(settings, name) is None
-        }
-        return replace(settings, **walk), None
-    return replace(settings, topology=tuple(earlier.links or ()) or "complete"), None
+    if earlier.links or earlier.labels or earlier.moments:
+        network = Network(path, earlier.robots, earlier.links, earlier.labels, earlier.moments)
+        return settings, network
+    theirs = {n: getattr(earlier.settings, n, None) for n in ("robots", "range", "speed")}
+    unset = {name: value for name, value in theirs.items() if getattr(settings, name) is None}
+    return replace(settings, topology=ARENA if theirs["range"] else "complete", **unset), None
 
 
 def _earlier_tables(experiment: Experiment, path: str) -> list[int]:

@@ -132,6 +132,22 @@ def test_exported_links_play_the_same_meetings_again(topology):
     assert play(topology="again.csv", max_rounds=60, patience=60)[1] == played
 
 
+@pytest.mark.parametrize(
+    ("edges", "settings"),
+    [
+        ("", {"topology": "arena", "robots": 7, "range": 0.5, "speed": 0}),
+        ("", {"robots": 3}),
+        ("ada bob\nbob cy\ncy ada", {"topology": "lab.edges"}),
+        ("ada bob\nbob cy", {"topology": "lab.edges"}),
+    ],
+)
+def test_a_log_as_topology_gives_its_team_and_its_meetings(edges, settings):
+    Path("lab.edges").write_text(edges)
+    first, played = play(max_rounds=3, **settings)
+    again, replayed = play(max_rounds=3, topology=first.log)
+    assert (replayed, lexibot.load(again).robots) == (played, lexibot.load(first).robots)
+
+
 def test_labels_outlive_their_file():
     Path("relay.csv").write_text(RELAY.replace("ada", '"Ada, L."'))
     first, _ = play(topology="relay.csv", max_rounds=4)
