@@ -89,11 +89,11 @@ def passing_team(key: str, addresses: Sequence[str]) -> Iterator[str]:
 
 def team_to_hear(name: str | None) -> str | None:
     """The team that was named; or else a running swarm, if no robot has the default key."""
-    return (
-        SWARM_TEAM
-        if name is None and not team_path(None).exists() and _is_swarm(SWARM_TEAM)
-        else name
-    )
+    if team_path(name).exists():
+        return name
+    if name and name.rstrip("-0123456789") == SWARM_TEAM:
+        raise BadInput(f"no swarm named {name} is running; start one with `lexibot swarm`")
+    return SWARM_TEAM if name is None and _is_swarm(SWARM_TEAM) else name
 
 
 def _is_swarm(name: str) -> bool:

@@ -30,8 +30,8 @@ def plot_curves(
     `out` names a PNG, SVG or PDF file to save it in.
     """
     named = dict(curves) if isinstance(curves, Mapping) else {"": curves}
-    if not named:
-        raise BadInput("there are no curves to draw; give at least one")
+    if not named or not all(isinstance(curve, LearningCurve) for curve in named.values()):
+        raise BadInput("give a simulation's curve, or a dictionary of curves without any None")
     first, *others = named.values()
     shared = [name for name in first.measures if all(name in curve.measures for curve in others)]
     names = ([measures] if isinstance(measures, str) else measures) or shared

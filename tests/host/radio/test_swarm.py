@@ -191,6 +191,10 @@ def test_what_a_swarm_cannot_do_is_refused(settings, words):
         lexibot.Swarm(**settings)
 
 
+def test_a_swarm_that_has_ended_is_named_as_such():
+    assert "no swarm named swarm-2 is running" in cli.refusal("listen", "--team", "swarm-2")
+
+
 def test_a_record_replaces_no_file():
     Path("notes").write_text("mine")
     assert "never overwritten" in cli.refusal("swarm", "--robots=2", "--log=notes")

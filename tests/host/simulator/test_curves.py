@@ -152,6 +152,9 @@ def test_a_missing_curve_or_measure_is_named():
         lexibot.simulate("oneway", 1, curve="curve.csv")
     with pytest.raises(lexibot.BadInput, match="words"):
         lexibot.plot_curves(curve_of("oneway", 1), "words")
+    for curves in ({}, {"on robots": None}, [curve_of("oneway", 1)]):
+        with pytest.raises(lexibot.BadInput, match="dictionary of curves"):
+            lexibot.plot_curves(curves)
 
 
 def test_the_figure_holds_each_curve_to_the_end_of_the_longest():
