@@ -39,7 +39,7 @@ class Swarm:
     `pace` seconds between its acts, on average. Timing decides who meets whom, so no run repeats.
     """
 
-    team: str  # the name by which other commands find the swarm while it runs
+    team = ""  # the name by which other commands find the swarm while it runs
 
     def __init__(
         self, game: Source = "lexicon", *, pace: float = PACE, **settings: Unpack[SettingKeywords]
@@ -78,6 +78,7 @@ class Swarm:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.team = ""
         self._held.close()
 
     def listen(
@@ -97,24 +98,26 @@ class Swarm:
                 if words.says and words.problem:
                     raise BadInput(f"{name} failed with {self._settings['rule']}: {words.problem}")
 
-        where = Where(team=self.team, robot=tuple(self._room.robots))
+        where = Where(team=self.team, robot=tuple(self._room_of().robots))
         seconds = math.inf if seconds is None else seconds
         return follow(where, seconds, until_agreed, log, check, (), self._settings)
 
     def switch_on(self, robot: str) -> None:
         """Start a robot again, with the tables that it has saved. One that is on reboots."""
-        self._room.configs[self._known(robot)]["radio"]["hostless"] = self._game | {"waits": False}
+        self._room_of(robot).configs[robot]["radio"]["hostless"] = self._game | {"waits": False}
         self._room.switch_on(robot)
         self._require_radio(robot)
 
     def switch_off(self, robot: str) -> None:
         """Cut a robot's power."""
-        self._room.switch_off(self._known(robot))
+        self._room_of(robot).switch_off(robot)
 
-    def _known(self, robot: str) -> str:
-        if robot not in self.robots:
-            raise unknown("a robot of this swarm", robot, self.robots)
-        return robot
+    def _room_of(self, robot: str | None = None) -> Room:
+        if not self.team:
+            raise BadInput("a swarm runs only within `with lexibot.Swarm(...) as swarm:`")
+        if robot not in (None, *self.robots):
+            raise unknown("a robot of this swarm", str(robot), self.robots)
+        return self._room
 
     def _require_radio(self, name: str) -> None:
         """Wait for a robot to start. Its cable answers even if its radio or its rule has failed."""

@@ -48,14 +48,10 @@ def share_in_range(reach: float) -> float:
 
 def meetings(schedule: Schedule, seed: int) -> Iterator[Meeting]:
     """Yield every round of a seed, without end. Nothing that the robots say changes them."""
-    links = sorted(map(_ordered, schedule.firsts, schedule.seconds))
+    links = sorted((min(p), max(p)) for p in zip(schedule.firsts, schedule.seconds, strict=True))
     schedule.start(seed)
     for rounds in count():
         schedule.advance(rounds)
         spots = zip(schedule.xs, schedule.ys, strict=True) if isinstance(schedule, Arena) else ()
         positions = [(x / SIDE, y / SIDE) for x, y in spots]
         yield Meeting(positions, [link for link in links if schedule.in_touch(*link)])
-
-
-def _ordered(first: int, second: int) -> Edge:
-    return min(first, second), max(first, second)

@@ -191,7 +191,9 @@ def test_what_a_swarm_cannot_do_is_refused(settings, words):
         lexibot.Swarm(**settings)
 
 
-def test_a_swarm_that_has_ended_is_named_as_such():
+def test_a_swarm_that_is_not_running_is_named_as_such():
+    with pytest.raises(lexibot.BadInput, match="runs only within"):
+        lexibot.Swarm().listen()
     assert "no swarm named swarm-2 is running" in cli.refusal("listen", "--team", "swarm-2")
 
 
