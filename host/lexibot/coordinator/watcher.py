@@ -3,11 +3,9 @@
 import threading
 from array import array
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from pathlib import Path
 
 from lexibot.games.experiment import Experiment
-from lexibot.games.guidance import Guidance
 from lexibot.games.lexicon import LexiconExperiment
 from lexibot.games.rounds import Exchange, Round
 from lexibot.measures.language import Choices
@@ -15,7 +13,6 @@ from lexibot.measures.outcome import Outcome
 from lexibot.runlog.rows import Fault
 from lexibot.util.text import printable
 from lexibot.worlds import LiveWorldSpec
-from lexicore.fixed import NONE
 from lexicore.games.lexicon import LexiconGame
 from lexicore.games.roles import Playable
 
@@ -63,14 +60,7 @@ class Scene:
 
     def choices(self) -> Choices:
         """What each robot would now do for each meaning; -1 where it is undecided."""
-        if not (world := self.experiment.world):
-            return self.experiment.language(self._tables())
-        choices = [[NONE] * world.states for _ in self.robots]
-        for advice in self._guidance.advice(self._tables()):
-            for row, best in zip(choices, (advice.signals, advice.actions), strict=True):
-                if len(best) == 1 or (best and advice.helps):  # the first of equally good ones
-                    row[advice.state] = best[0]
-        return choices
+        return self.experiment.language(self._tables())
 
     def efficiency(self) -> float | None:
         """The efficiency at this moment, also within a round; None if it is not known yet."""
@@ -79,11 +69,6 @@ class Scene:
             return None  # such a world is scored only after each trial
         # A lexicon's own `right` holds only between two rounds.
         return (game.examined() if isinstance(game, LexiconGame) else game.right()) / game.chances()
-
-    @cached_property
-    def _guidance(self) -> Guidance:
-        assert self.experiment.world
-        return Guidance(self.experiment.world, ())
 
     def _tables(self) -> "list[array[int]]":
         return [agent.table.cells for agent in self._game.agents()]

@@ -120,11 +120,6 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
         return [f"robot-{place}" for place in range(self.robots)]
 
     @property
-    def ties_count(self) -> bool:
-        """Whether a robot that is torn between some choices may still be right."""
-        return False
-
-    @property
     def given_names(self) -> tuple[str, ...]:
         """What the user calls the meanings, if anything."""
         return ()
@@ -132,10 +127,6 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     def meaning_names(self, *, short: bool = False) -> list[str]:
         noun = "" if short else f"{self.meaning_noun} "
         return list(self.given_names) or [f"{noun}{index}" for index in range(self.shapes[0][0])]
-
-    def choices(self, best: Choices) -> Choices:
-        """For each robot and meaning, the signal that it sends or what it does on hearing that."""
-        return best
 
     def succeeded(self, exchange: Exchange) -> bool | None:
         """None where a single exchange is neither right nor wrong."""
@@ -215,16 +206,9 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
         world = replace(self.world, plan=None) if self.world and self.world.plan else self.world
         return replace(self, labels=[], world=world)
 
-    def best_entries(self, tables: "Sequence[array[int]]") -> Choices:
-        """For each robot, the best column of each row; the first of several, if ties count."""
-        return [
-            row_choices(cells, columns, may_tie=self.ties_count)
-            for cells, (_, columns) in zip(tables, self.shapes, strict=True)
-        ]
-
     def language(self, tables: "Sequence[array[int]]") -> Choices:
-        """The `choices` that these tables stand for."""
-        return self.choices(self.best_entries(tables))
+        """For each robot and meaning, the signal that it sends or what it does on hearing that."""
+        return [row_choices(cells, self.shapes[0][1]) for cells in tables]
 
     def measured(self, outcome: Outcome) -> dict[str, str]:
         """The labels and values of the measures that the verdict leaves out, where known."""

@@ -21,6 +21,10 @@ class Advice(NamedTuple):
     on_path: bool
     helps: bool | None  # whether each of them brings the goal nearer; None if that is unknown
 
+    def one_of(self, choices: Sequence[int]) -> int:
+        """Pick the signal or action to show: of several, the first if all help, or else NONE."""
+        return choices[0] if len(choices) == 1 or (choices and self.helps) else NONE
+
 
 class Guidance:
     """Knows a world, and which signals were ever sent in which of its states."""
@@ -69,7 +73,7 @@ class Guidance:
 
         def advice(state: int) -> Advice:
             taken, forward = leads[state], self.forward[state]
-            signals = self._decided(says[state], width)
+            signals = self._decided(says[state], width if taken else 0)
             helps = bool(taken) and set(taken) <= set(forward) if forward else None
             return Advice(state, signals, taken, state in path, helps)
 

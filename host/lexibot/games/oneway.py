@@ -1,5 +1,6 @@
 """The game `oneway`: a sighted sender guides a blind receiver."""
 
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import tee
 from typing import Any, ClassVar, NamedTuple, Self
@@ -91,10 +92,6 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
         return ["sender", "receiver"]
 
     @property
-    def ties_count(self) -> bool:
-        return not isinstance(self.world, TableWorldSpec) or self.world.ties
-
-    @property
     def exchange_type(self) -> Any:
         return OnewayExchange
 
@@ -124,9 +121,13 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
             self.connect_world(team.game, Playback(_observations(self.world.states, played, steps)))
         super().take_world_from(team, played, rows)
 
-    def choices(self, best: Choices) -> Choices:
-        signals, actions = best
-        return [signals, [NONE if signal == NONE else actions[signal] for signal in signals]]
+    def language(self, tables: "Sequence[array[int]]") -> Choices:
+        assert self.world
+        signals, actions = ([NONE] * self.world.states for _ in tables)
+        for advice in Guidance(self.world, ()).advice(tables):
+            signals[advice.state] = advice.one_of(advice.signals)
+            actions[advice.state] = advice.one_of(advice.actions)
+        return [signals, actions]
 
     def narrate(self, exchange: OnewayExchange, robots: Sequence[str]) -> str:
         assert self.world

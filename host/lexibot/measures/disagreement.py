@@ -75,7 +75,9 @@ def _sides(camps: Mapping[Deed, list[str]], names: int) -> str:
     while len(unnamed) > is_rest and (names := names - len(unnamed[-1][1])) >= 0:
         deed, members = unnamed.pop()
         alone = " alone" if len(members) == 1 < largest else ""
-        clauses.insert(0, _clause(listed(members) + alone, len(members), deed))
+        many = len(members) > NAMED_MAJORITY  # their deed would be lost behind their names
+        subject = counted(len(members), "robot") if many else listed(members) + alone
+        clauses.insert(0, _clause(subject, len(members), deed) + f" ({listed(members)})" * many)
     sizes = [(len(members), deed) for deed, members in unnamed[:COUNTED_CAMPS]]
     if others := sum(len(members) for _, members in unnamed[COUNTED_CAMPS:]):
         sizes.append((others, ("differ", "from all these")))

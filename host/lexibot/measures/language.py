@@ -50,23 +50,20 @@ class Account(NamedTuple):
     disagreements: list[str]  # sentences
 
 
-def row_choices(cells: "array[int]", columns: int, *, may_tie: bool = False) -> list[int]:
-    """Find each row's best column, or NONE for a tie.
-
-    With `may_tie`, a row is undecided only if all of it ties.
-    """
+def row_choices(cells: "array[int]", columns: int) -> list[int]:
+    """Find each row's best column, or NONE for a tie."""
     rows = (cells[start : start + columns] for start in range(0, len(cells), columns))
-    return [_best(row, columns - 1 if may_tie else 1) for row in rows]
+    return [_best(row) for row in rows]
 
 
 def column_choices(cells: "array[int]", columns: int) -> list[int]:
     """Find each column's best row, or NONE for a tie."""
-    return [_best(cells[column::columns], 1) for column in range(columns)]
+    return [_best(cells[column::columns]) for column in range(columns)]
 
 
-def _best(line: "array[int]", most_ties: int) -> int:
+def _best(line: "array[int]") -> int:
     top = max(line)
-    return line.index(top) if top and line.count(top) <= most_ties else NONE
+    return line.index(top) if top and line.count(top) == 1 else NONE
 
 
 def dictionary(choices: Choices) -> list[Word]:

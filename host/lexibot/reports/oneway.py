@@ -11,7 +11,7 @@ from lexibot.games.guidance import Advice, Guidance
 from lexibot.reports.curves import Curves, Timeline
 from lexibot.reports.figure_kit import INK, PANEL, WASH, bare
 from lexibot.reports.game_page import GamePage
-from lexibot.reports.snapshots import Snapshot
+from lexibot.reports.snapshots import Snapshot, TableArray
 from lexibot.reports.stage_figures import map_figure
 from lexibot.reports.time_figures import trial_lengths
 from lexibot.runlog.reader import RunLog
@@ -59,7 +59,7 @@ class OnewayPage(GamePage):
         return float(scorer.score(lambda state: taken.get(state, every), [0] * self.world.states))
 
     def figures(self, curves: Curves | None) -> Iterator[tuple[str, Figure]]:
-        yield "wiring", wiring(self.guidance, self.advice(self.last), self.last.best[1])
+        yield "wiring", wiring(self.guidance, self.advice(self.last), self.last.tables[1])
         if curves:
             yield "steps", trial_lengths(self, curves)
 
@@ -93,12 +93,13 @@ class OnewayPage(GamePage):
             "rows": plan.rows,
             "cells": plan.cells,
             "marks": MARKS,
-            "arrows": ARROWS,
+            "moves": plan.moves,
+            "arrows": [ARROWS[move] for move in plan.moves],
             "certain": certain,
             "moments": [
                 {
                     "advice": [
-                        (a.state, a.signals, [plan.moves[m] for m in a.actions], a.on_path, a.helps)
+                        (a.state, a.one_of(a.signals), a.actions, a.on_path, a.helps)
                         for a in advice
                     ],
                     "path": [
@@ -114,11 +115,11 @@ class OnewayPage(GamePage):
         }
 
 
-def wiring(guidance: Guidance, advice: Sequence[Advice], taken: Sequence[int]) -> Figure:
-    """Draw lines from states to signals to the actions `taken`; for a map, along the path only."""
+def wiring(guidance: Guidance, advice: Sequence[Advice], receiver: TableArray) -> Figure:
+    """Draw lines from states to signals to actions; for a map, along the path only."""
     path = [each for each in advice if each.on_path or not guidance.world.plan]
-    # In the order of their first use, so that few lines cross
-    signals = list(dict.fromkeys(signal for each in path for signal in each.signals[:1]))
+    wired = [(each, signal) for each in path if (signal := each.one_of(each.signals)) != NONE]
+    signals = list(dict.fromkeys(signal for _, signal in wired))  # in this order, few lines cross
     columns = [each.state for each in path], signals, range(len(guidance.moves))
     figure = Figure(figsize=(PANEL[0], max(PANEL[1], 0.6 + 0.19 * max(map(len, columns)))))
     axes = figure.subplots()
@@ -130,14 +131,11 @@ def wiring(guidance: Guidance, advice: Sequence[Advice], taken: Sequence[int]) -
         points = zip(spot(column, start), spot(column + 1, end), strict=True)
         axes.plot(*points, style, color=signal_colour(signal), linewidth=1.6)
 
-    for each in path:
-        for signal in each.signals[:1]:
-            wire(
-                0, each.state, signal, signal, ":-"[bool(each.actions) and each.helps is not False]
-            )
-    for signal in signals:
-        if taken[signal] != NONE:
-            wire(1, signal, taken[signal], signal)
+    for each, signal in wired:
+        wire(0, each.state, signal, signal, ":-"[bool(each.actions) and each.helps is not False])
+        for action in each.actions:
+            if receiver[signal, action] == receiver[signal].max():
+                wire(1, signal, action, signal)
     for column, items in enumerate(columns):
         for item in items:
             fill, ink = (signal_colour(item), "white") if column == 1 else (WASH, INK)

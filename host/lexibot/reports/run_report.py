@@ -83,7 +83,8 @@ def _figures(page: GamePage) -> Iterator[tuple[str, Figure]]:
         if experiment.settings.noise or experiment.physical_signals:
             yield "heard", language_figures.hearing(_confusions(log))
         yield "learning", time_figures.learning(page, curves)
-        yield "information", time_figures.information(page)
+        if len(page.meanings) > 1:
+            yield "information", time_figures.information(page)
         yield "latency", time_figures.latency(page, curves, _fault_rounds(log, page.last.rounds))
 
 

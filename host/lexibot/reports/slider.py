@@ -39,11 +39,12 @@ def _cursor(figure: Figure, rounds: Sequence[int]) -> dict[str, Any]:
 def tables(page: GamePage) -> dict[str, Any]:
     """Pack the tables for tables.js: one byte per entry, by moment and then by robot."""
     experiment, world = page.experiment, page.experiment.world
-    held = [pair for s in page.snapshots for pair in zip(s.tables, s.best, strict=True)]
-    highest = max(1, *(int(table.max()) for table, _ in held))
+    held = [table for snapshot in page.snapshots for table in snapshot.tables]
+    highest = max(1, *(int(table.max()) for table in held))
     entries = bytearray()
-    for table, choices in held:
-        best = np.array(choices)[:, None] == np.arange(table.shape[1])
+    for table in held:
+        best = table == table.max(axis=1, keepdims=True)
+        best &= best.sum(axis=1, keepdims=True) == 1
         entries += (np.rint(table * (SHADES / highest)) + (SHADES + 1) * best).astype("B").tobytes()
     shown = len(page.last.tables)
     captions = list(page.robots)

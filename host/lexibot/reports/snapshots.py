@@ -22,7 +22,6 @@ class Snapshot(NamedTuple):
 
     rounds: int  # played so far
     tables: list[TableArray]  # of the first robots, as many as a page can hold
-    best: Choices  # the best column of each of their rows
     choices: Choices  # of all the robots
     information: float
 
@@ -42,9 +41,8 @@ def read_snapshots(log: RunLog, timeline: Timeline, meanings: list[int]) -> list
     def snapshot(played: int) -> Snapshot:
         cells = log.cells_after(played)
         tables = [np.reshape(table, shape) for table, shape in zip(cells, shapes, strict=True)]
-        best = experiment.best_entries(cells)
         information = mutual_information(np.stack(tables[: experiment.speakers])[:, meanings])
-        return Snapshot(played, tables[:kept], best[:kept], experiment.choices(best), information)
+        return Snapshot(played, tables[:kept], experiment.language(cells), information)
 
     return [snapshot(played) for played in times]
 

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from lexibot.reports.figure_kit import ALARM, LINE, MUTED, PAPER, WASH
 from lexibot.util.palette import signal_colour
+from lexicore.fixed import NONE
 
 GROUNDS = {"#": "#a5abb3", "H": "#eed5cc", "C": "#eed5cc", "G": "#b8d5ca"}
 PATH = "#b7cde7"
@@ -29,10 +30,10 @@ def map_figure(facts: dict[str, Any]) -> Figure:
     for (y, x), mark in np.ndenumerate([list(row) for row in rows]):
         if mark not in ".#":
             axes.text(x, y - 0.35 * (mark == "S"), facts["marks"][mark], ha="center", va="center")
-    for state, signals, moves, on_path, _ in moment["advice"]:
+    for state, signal, moves, on_path, _ in moment["advice"]:
         y, x = facts["cells"][state]
-        colour = signal_colour(signals[0]) if signals else MUTED
-        words = f"{signals[0] if signals else '?'}{''.join(facts['arrows'][m] for m in moves)}"
+        colour, arrows = signal_colour(signal), "".join(facts["arrows"][move] for move in moves)
+        words = f"?{arrows}" if signal == NONE else f"{signal}{arrows or '?'}"
         ink, fill, edge = ("white", colour, "-") if on_path else (MUTED, WASH, "--")
         box = {"boxstyle": "round", "facecolor": fill, "edgecolor": colour, "linestyle": edge}
         axes.text(x, y, words, color=ink, bbox=box, ha="center", va="center")

@@ -48,7 +48,7 @@ def information(page: GamePage) -> Figure:
     _plot(axes, curve, color=GREEN, label="in the tables", zorder=3)
     most = math.log2(min(len(page.meanings), page.experiment.shapes[0][1]))
     _level(axes, most, "the most possible")
-    axes.set(ylim=(0, 1.06 * most or 1), ylabel="bits")
+    axes.set(ylim=(0, 1.06 * most), ylabel="bits")
     figure.set_label(f"{title} goes from {curve.values[0]:.2f} to {curve.values[-1]:.2f} bits.")
     legend(figure)
     return figure

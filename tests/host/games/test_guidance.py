@@ -41,6 +41,16 @@ def test_a_solved_lake_has_no_dispute_and_no_word_for_a_hole():
     ]
 
 
+def test_a_sender_that_is_torn_between_signals_which_mean_nothing_is_undecided():
+    Path("map.txt").write_text("S..G")
+    experiment = prepare("oneway", {"world": "map.txt", "signals": 4})
+    tables = [table(4, [0, 1], [2, 3], [0]), table(4, [RIGHT], [RIGHT], [], [])]
+    assert experiment.language(tables) == [[0, -1, 0], [RIGHT, -1, RIGHT]]
+    entries, _, disputes = Guidance(experiment.world, ()).account(tables, solved=False)
+    assert [signal for _, signal, *_ in entries] == ["signal 0 or 1", "undecided", "signal 0"]
+    assert disputes == ["The sender is undecided in state 1."]
+
+
 def test_a_map_or_labels_make_no_other_experiment():
     """A study or a sweep that was stored without them goes on."""
     Path("map.txt").write_text("S.G")

@@ -32,6 +32,12 @@ def test_a_lone_dissenter_and_its_homonym_are_named_in_any_team():
     ]
 
 
+def test_a_large_camps_deed_comes_before_its_names():
+    [sentence] = said([[0, 1]] * 20 + [[2, 1]] * 13)
+    assert sentence.startswith("For cat: 20 robots send signal 0; 13 robots send signal 2 (r20, ")
+    assert sentence.endswith(" r31 and r32).")
+
+
 def test_robots_that_send_alike_may_listen_differently():
     assert said([[0, 1]] * 3, [[0, 1], [1, 1], [0, -1]]) == [
         "For cat: all send signal 0, but r1 takes it for dog.",
@@ -45,4 +51,5 @@ def test_a_large_team_is_counted_whole_in_few_words():
     [sentence] = said(says, [[1] * 31] * 1000, names=100)
     named = re.findall(r"\br\d+", sentence)
     assert 0 < len(named) <= 100
-    assert len(named) + sum(map(int, re.findall(r"(\d+) robots", sentence))) == 1000
+    uncounted = re.findall(r"\br\d+", re.sub(r"\(.*?\)", "", sentence))
+    assert len(uncounted) + sum(map(int, re.findall(r"(\d+) robots", sentence))) == 1000

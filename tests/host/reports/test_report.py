@@ -269,6 +269,11 @@ def test_a_studys_curves_start_before_the_first_round():
         assert line.get_xydata().tolist() == [[*point] for point in enumerate([first, *logged])]
 
 
+def test_a_single_meaning_has_no_curve_of_information():
+    run = lexibot.run("lexicon", rule="naming", meanings=1)
+    assert "information" not in figures_of(lexibot.report(run))
+
+
 def test_a_run_in_which_nobody_met_gets_a_page():
     run = lexibot.run("lexicon", topology="arena", range=0.001, max_rounds=4)
     assert run.exchanges == 0

@@ -8,16 +8,16 @@ function followMap(map) {
   const middle = ([row, column]) =>
     [(column % across) + 0.5, row + 0.5 + Math.floor(column / across) * (rows + 0.5)].map((n) => n * size);
 
-  function words([state, signals, moves, onPath]) {
-    const said = signals.length ? `signal ${signals.join(" or ")}` : "undecided";
-    return `state ${state}: ${said}, ${moves.join(" or ") || "undecided"}${onPath ? "" : ", off the path"}`;
+  function words([state, signal, moves, onPath]) {
+    const said = signal < 0 ? "undecided" : `signal ${signal}`;
+    return `state ${state}: ${said}, ${moves.map((move) => map.moves[move]).join(" or ") || "undecided"}${onPath ? "" : ", off the path"}`;
   }
 
   function cell(advice) {
-    const [state, [signal = -1], moves, onPath, helps] = advice;
+    const [state, signal, moves, onPath, helps] = advice;
     const [[x, y], edge] = [middle(map.cells[state]), 0.34 * size];
     const arrow = moves.length === 1 ? map.arrows[moves[0]] : moves.length ? "*" : "?";
-    const move = moves.length > 1 ? moves.map((each) => map.arrows[each]).join("") : moves.join();
+    const move = moves.length > 1 ? moves.map((each) => map.arrows[each]).join("") : map.moves[moves[0]] ?? "";
     const colour = signalColour(signal);
     const kind = `${onPath ? "on" : "off"}${helps === false && moves.length ? " astray" : ""}`;
     return svg("g", { class: kind, "data-state": state },
