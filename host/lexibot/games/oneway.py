@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import tee
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -50,7 +51,7 @@ class OnewayExchange(NamedTuple):
     latency: float
 
 
-class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
+class OnewayExperiment(Experiment, frozen=True, dict=True, tag="oneway"):
     settings: Oneway
 
     game_measures: ClassVar[tuple[Measure, ...]] = (
@@ -121,10 +122,14 @@ class OnewayExperiment(Experiment, frozen=True, tag="oneway"):
             self.connect_world(team.game, Playback(_observations(self.world.states, played, steps)))
         super().take_world_from(team, played, rows)
 
-    def language(self, tables: "Sequence[array[int]]") -> Choices:
+    @cached_property
+    def _guidance(self) -> Guidance:
         assert self.world
-        signals, actions = ([NONE] * self.world.states for _ in tables)
-        for advice in Guidance(self.world, ()).advice(tables):
+        return Guidance(self.world, ())
+
+    def language(self, tables: "Sequence[array[int]]") -> Choices:
+        signals, actions = ([NONE] * self.shapes[0][0] for _ in tables)
+        for advice in self._guidance.advice(tables):
             signals[advice.state] = advice.one_of(advice.signals)
             actions[advice.state] = advice.one_of(advice.actions)
         return [signals, actions]
