@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tools.bench import coordinator, logs, pico, simulator
+from tools.bench import compiling, coordinator, logs, pico, simulator
 from tools.bench.rows import Row
 
 
@@ -27,7 +27,8 @@ def main(uf2: Path | None) -> None:
     print("| | Lexibot | Yardstick | | Ratio |\n|---|--:|---|--:|--:|")
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
-        for row in chain(simulator.rows(scratch), coordinator.rows(scratch), logs.rows(scratch)):
+        parts = simulator, compiling, coordinator, logs
+        for row in chain.from_iterable(part.rows(scratch) for part in parts):
             print(row, flush=True)
     for row in _pico_rows(uf2) if uf2 else ():
         print(row, flush=True)

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import lexibot
+from lexibot.inputs.prepare import prepare
+from lexibot.simulator.engine import Engine
 from lexicore.rules.lexicon import aco
 from lexicore.rules.oneway import exclusive
 from tools.bench.rows import Row, fastest
@@ -31,33 +33,35 @@ def rows(scratch: Path) -> Iterator[Row]:
         runs = 30_000_000 // (25 * robots * (robots - 1) * size * max(1, size // 8))
         settings: dict[str, Any] = {"rule": "aco", "robots": robots, "meanings": size}
         ours, theirs = fastest(
-            partial(_rate, "lexicon", runs, **settings, **FIFTY_ROUNDS),
+            partial(rate, "lexicon", runs, **settings, **FIFTY_ROUNDS),
             partial(in_c, "lexicon", runs, robots, size),
         )
         what = f"`lexicon`, `aco`, {robots} robots at {size}×{size}, 50 rounds"
         yield Row(what, "M/s", ours, "baseline.c", theirs)
     ours, theirs = fastest(
-        partial(_rate, "lexicon", 10_000, **PAPERS_TEAM), partial(in_c, "lexicon", 2000, 10, 7)
+        partial(rate, "lexicon", 10_000, **PAPERS_TEAM), partial(in_c, "lexicon", 2000, 10, 7)
     )
     yield Row("`lexicon`, `aco`, 10 robots at 7×7, until solved", "M/s", ours, "baseline.c", theirs)
     ours, theirs = fastest(partial(_both_tables, 6), partial(in_c, "oneway", 6))
     yield Row("`oneway`, `q`, the paper's 72 cells", "M/s", ours, "baseline.c", theirs)
 
-    two, one = fastest(*(partial(_rate, "lexicon", 20_000, jobs, **PAPERS_TEAM) for jobs in (2, 1)))
+    two, one = fastest(*(partial(rate, "lexicon", 20_000, jobs, **PAPERS_TEAM) for jobs in (2, 1)))
     yield Row("Two cores, 10 robots at 7×7", "M/s", two, "one core", one)
-    rates = (partial(_rate, "lexicon", 10_000, curve=c, **PAPERS_TEAM) for c in (True, False))
+    rates = (partial(rate, "lexicon", 10_000, curve=c, **PAPERS_TEAM) for c in (True, False))
     with_curve, plain = fastest(*rates)
     yield Row("With a learning curve, 10 robots at 7×7", "M/s", with_curve, "without", plain)
     yield _as_a_users_rule(scratch, "lexicon", aco, 10_000, PAPERS_TEAM)
     yield _as_a_users_rule(scratch, "oneway", exclusive, 2000, {"rule": "exclusive"})
 
 
-def _rate(game: str, runs: int, jobs: int = 1, **settings: Any) -> float:
-    simulation = lexibot.simulate(game, runs, jobs=jobs, **settings)
+def rate(game: str, runs: int, jobs: int = 1, curve: bool = False, **settings: Any) -> float:
+    Engine(prepare(game, settings)).specialise()  # as a long job would
+    simulation = lexibot.simulate(game, runs, jobs=jobs, curve=curve, **settings)
     return int(simulation["exchanges"].sum()) / simulation.seconds / 1e6
 
 
 def _both_tables(runs: int) -> float:
+    Engine(prepare("oneway", {"rule": "q"})).specialise()
     cells = [
         lexibot.simulate(
             "oneway", runs, jobs=1, rule="q", sender_cooling=s, receiver_cooling=r, then_greedy=g
@@ -74,7 +78,7 @@ def _as_a_users_rule(
     copy.write_text(inspect.getsource(module), encoding="utf-8")
     from_file: dict[str, Any] = {**settings, "rule": copy}
     own, built_in = fastest(
-        partial(_rate, game, runs, **from_file),
-        partial(_rate, game, runs, **settings),
+        partial(rate, game, runs, **from_file),
+        partial(rate, game, runs, **settings),
     )
     return Row(f"`{game}`, `{settings['rule']}` as a user's file", "M/s", own, "built in", built_in)

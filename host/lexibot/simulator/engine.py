@@ -1,6 +1,5 @@
 """Plays runs of one experiment in compiled code."""
 
-import threading
 import time
 from concurrent.futures import CancelledError
 from typing import Any, NamedTuple
@@ -71,7 +70,7 @@ def _play(image: Any, first_seed: int, marks: Any, score: Any, notes: Any, stop:
 
 
 class _GameImage(Image):
-    """One thread's copy of a game, with the code that plays it and a view of its score."""
+    """A copy of a game, with the code that plays it and a view of its score."""
 
     def __init__(self, game: object, layout: Layout) -> None:
         super().__init__(game, layout)
@@ -80,10 +79,6 @@ class _GameImage(Image):
         place: Any = self.layout.field("score")
         self.score_names = place.item.words()
         self.score = self.memory[place.offset :].view(np.int64)[: len(self.score_names)]
-
-    def integers(self, scores: NDArray[np.int64]) -> dict[str, NDArray[np.int64]]:
-        """Name the columns of some copies of the score."""
-        return dict(zip(self.score_names, scores.T, strict=True))
 
 
 def is_compiled(experiment: Experiment) -> bool:
@@ -106,34 +101,34 @@ class Engine:
         self._game = experiment.build()
         self._tiers = Tiers(_play, self._game)
         self._entries = sum(rows * columns for rows, columns in experiment.shapes)
-        self._local = threading.local()
         self._stop = np.zeros(1, np.uint8) if stop is None else stop
         self._curve = curve
         cap = self._game.max_rounds
         self._marks = np.array(marks_until(cap) if curve else [cap])
         self.dtype = record_type(experiment.measures)
         self._step = 1  # runs for the next call
-        self._notes(self._image, range(0), self._marks)  # compile before any clock or thread starts
+        self._idle = [self._compiled_image(self._tiers.layout)]  # before any clock or thread starts
+        self._score_names = self._idle[0].score_names
 
     def specialise(self) -> None:
         """Compile the game for the size of its tables, while other threads play on."""
-        self._notes(_GameImage(self._game, self._tiers.sized), range(0), self._marks)
-        self._tiers.layout = self._tiers.sized
+        image = self._compiled_image(self._tiers.sized)
+        self._tiers.layout, self._idle = image.layout, [image]
 
     def play(self, seeds: range) -> Played:
         """Play consecutive seeds, each of which gets a record. An unsolved `solved_at` is -1."""
-        notes = self._notes(self._image, seeds, self._marks)
-        integers, sums = self._image.integers(notes.scores[: notes.ends[-1]]), None
+        notes = self._notes(seeds, self._marks)
+        integers, sums = self._integers(notes.scores[: notes.ends[-1]]), None
         if self._curve:
             sums = CurveSums.of(followed(self.experiment.measures, integers), integers, notes.ends)
-            integers = self._image.integers(notes.scores[notes.ends - 1])
+            integers = self._integers(notes.scores[notes.ends - 1])
         endings = np.hstack([notes.tables.view(np.uint8), notes.generators.view(np.uint8)])
         return Played(self._records(seeds, integers, endings), sums)
 
     def play_for(self, seconds: float, seeds: range) -> Played:
         """Play the first seeds for about this long, and at least one."""
         parts: list[Played] = []
-        most = STEP_ENTRIES // (self._entries + len(self._marks) * len(self._image.score))
+        most = STEP_ENTRIES // (self._entries + len(self._marks) * len(self._score_names))
         now = began = time.perf_counter()
         while not parts or (seeds and now < began + seconds):
             parts.append(self.play(seeds[: self._step]))
@@ -151,18 +146,30 @@ class Engine:
     def history(self, seed: int) -> NDArray[np.int16]:
         """Play one run, and return the robots' tables, end to end, after each round."""
         rounds = np.arange(1, self._game.max_rounds + 1)
-        notes = self._notes(self._image, range(seed, seed + 1), rounds, history=True)
+        notes = self._notes(range(seed, seed + 1), rounds, history=True)
         return notes.history[: notes.ends[0]]
 
-    @property
-    def _image(self) -> _GameImage:
-        layout = self._tiers.layout
-        if not hasattr(self._local, "image") or self._local.image.layout is not layout:
-            self._local.image = _GameImage(self._game, layout)
-        image: _GameImage = self._local.image
+    def _compiled_image(self, layout: Layout) -> _GameImage:
+        image = _GameImage(self._game, layout)
+        self._fill(image, range(0), self._marks)
         return image
 
-    def _notes(
+    def _integers(self, scores: NDArray[np.int64]) -> dict[str, NDArray[np.int64]]:
+        """Name the columns of some copies of the score."""
+        return dict(zip(self._score_names, scores.T, strict=True))
+
+    def _notes(self, seeds: range, marks: NDArray[np.int64], *, history: bool = False) -> _Notes:
+        """Play on an image that no other thread is using."""
+        idle = self._idle
+        try:
+            image = idle.pop()
+        except IndexError:
+            image = _GameImage(self._game, self._tiers.layout)
+        notes = self._fill(image, seeds, marks, history=history)
+        idle.append(image)
+        return notes
+
+    def _fill(
         self, image: _GameImage, seeds: range, marks: NDArray[np.int64], *, history: bool = False
     ) -> _Notes:
         rows = len(seeds) * len(marks)

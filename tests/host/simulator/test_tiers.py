@@ -81,6 +81,7 @@ def test_short_jobs_add_up_across_processes_for_their_size_alone(empty_cache):
     [
         ("lexicon", {"rule": "aco", "rho": 0, "meanings": 7, "signals": 11, "max_rounds": 20}),
         ("lexicon", {"rule": "aco", "mix": {MY_RULE: 2}, "meanings": 3, "signals": 20}),
+        ("lexicon", {"rule": "naming", "meanings": 1, "signals": 4, "robots": 9}),
         ("oneway", {"rule": "q", "trials": 50}),
     ],
 )

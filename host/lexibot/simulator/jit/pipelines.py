@@ -22,15 +22,9 @@ _HOOKS = (
     "_optimize_final_module",
     "_finalize_specific",
     "_get_module_for_linking",
-    "_optimize_functions",
     "_verify_declare_only_symbols",
 )
-_INSIDES = (
-    "_finalized",
-    "_final_module",
-    "_codegen._tm",
-    "_codegen._data_layout",
-)
+_INSIDES = ("_finalized", "_final_module", "_codegen._tm")
 
 
 @contextmanager
@@ -66,9 +60,6 @@ class _InlinedLibrary(JITCodeLibrary):
 
     def add_linking_library(self, library: Any) -> None:
         self.callees.append(library)
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
         pass

@@ -5,7 +5,7 @@ compares the entries one after another, and LLVM keeps that chain; these forms c
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, reduce
 from types import FunctionType
 from typing import Any
 
@@ -19,7 +19,7 @@ from lexicore import kernels, table
 
 LANES = 8  # the entries in a vector
 LONGEST = 2 * LANES
-_BIT, _ENTRY, _KEY, _INTEGER = map(ir.IntType, (1, 16, 32, 64))
+_BIT, _ENTRY, _WIDE, _INTEGER = map(ir.IntType, (1, 16, 32, 64))
 _ENTRIES = "[int16]"  # their kind of memory
 
 
@@ -31,7 +31,7 @@ def _call(builder: ir.IRBuilder, name: str, result: ir.Type, *arguments: Any) ->
 def _vector(builder: ir.IRBuilder, values: list[Any]) -> Any:
     vector = ir.VectorType(values[0].type, len(values))(ir.Undefined)
     for lane, value in enumerate(values):
-        vector = builder.insert_element(vector, value, _KEY(lane))
+        vector = builder.insert_element(vector, value, _WIDE(lane))
     return vector
 
 
@@ -40,24 +40,22 @@ def _entries(builder: ir.IRBuilder, line: Any, step: Any, count: int) -> list[An
     return [tagged(builder, builder.load(place), _ENTRIES) for place in places]
 
 
-def _knock_out(builder: ir.IRBuilder, keys: list[Any]) -> Any:
-    """Find the highest key, by rounds of a tournament."""
-    if len(keys) == 1:
-        return keys[0]
-    halves = keys[: len(keys) // 2], keys[len(keys) // 2 :]
-    return _call(builder, "llvm.smax.i32", _KEY, *(_knock_out(builder, half) for half in halves))
+def _knock_out(builder: ir.IRBuilder, players: list[tuple[Any, Any]]) -> tuple[Any, Any]:
+    """Find the highest of some entries, each with its place, by the rounds of a tournament."""
+    if len(players) == 1:
+        return players[0]
+    halves = players[: len(players) // 2], players[len(players) // 2 :]
+    (one, here), (other, there) = (_knock_out(builder, half) for half in halves)
+    beaten = builder.icmp_unsigned(">", other, one)
+    return builder.select(beaten, other, one), builder.select(beaten, there, here)
 
 
 def _best_by_tournament(builder: ir.IRBuilder, line: Any, step: Any, count: int) -> Any:
-    """Find the latest best entry and the earliest, each with its place in its three lowest bits."""
-    entries = _entries(builder, line, step, count)
-    keys = [builder.shl(builder.sext(entry, _KEY), _KEY(3)) for entry in entries]
-    latest, earliest = (
-        _knock_out(builder, [builder.or_(key, _KEY(i ^ flip)) for i, key in enumerate(keys)])
-        for flip in (0, 7)
-    )
-    sole = builder.icmp_signed("==", builder.xor(latest, earliest), _KEY(7))
-    return builder.select(sole, builder.zext(builder.and_(latest, _KEY(7)), _INTEGER), _INTEGER(-1))
+    entries = [builder.zext(entry, _WIDE) for entry in _entries(builder, line, step, count)]
+    top, place = _knock_out(builder, [(entry, _INTEGER(i)) for i, entry in enumerate(entries)])
+    lower = (builder.zext(builder.icmp_unsigned("<", entry, top), _WIDE) for entry in entries)
+    sole = builder.icmp_signed("==", reduce(builder.add, lower), _WIDE(count - 1))
+    return builder.select(sole, place, _INTEGER(-1))
 
 
 def _best_by_vectors(builder: ir.IRBuilder, line: Any, step: Any, count: Any) -> Any:
@@ -120,11 +118,11 @@ def _best_among(*lengths: int) -> Any:
 
 def _scale_ends(builder: ir.IRBuilder, row: Any, count: Any, factor: Any, lanes: int) -> None:
     """Scale a row's first vector and its last. They may overlap, so both are loaded first."""
-    narrow, wide = ir.VectorType(_ENTRY, lanes), ir.VectorType(_KEY, lanes)
+    narrow, wide = ir.VectorType(_ENTRY, lanes), ir.VectorType(_WIDE, lanes)
     last = at(builder, row, builder.sub(count, _INTEGER(lanes)), _ENTRY)
     ends = [builder.bitcast(end, narrow.as_pointer()) for end in (row, last)]
     loaded = [tagged(builder, builder.load(end, align=2), _ENTRIES) for end in ends]
-    factors = _vector(builder, [builder.trunc(factor, _KEY)] * lanes)
+    factors = _vector(builder, [builder.trunc(factor, _WIDE)] * lanes)
     for end, entries in zip(ends, loaded, strict=True):
         scaled = builder.ashr(builder.mul(builder.sext(entries, wide), factors), wide([15] * lanes))
         tagged(builder, builder.store(builder.trunc(scaled, narrow), end, 2), _ENTRIES)
@@ -160,15 +158,14 @@ def _scale(cells: Any, start: int, step: int, count: int, factor: int) -> None:
 
 
 def quickened(method: Any, layout: Layout) -> Any:
-    """Return a method of a table with the quicker kernels, where they suit its size."""
-    lengths = sorted(size for name, size in layout.constants if name in table.Table.FIXED)
+    """Return a method of a table with the quicker kernels, at the sizes where they measure so."""
     if method.__globals__ is not vars(table):
         return method
-    if len(lengths) < 2:
-        quicker = {"sole_best": _sole_best, "scale": _scale}
-    elif LANES // 2 < lengths[-1] <= kernels.SHORT_LINE:
-        quicker = {"sole_best": _best_among(*set(lengths)), "scale": _scale}
-    else:
-        return method
-    copy = FunctionType(method.__code__, method.__globals__ | quicker, None, method.__defaults__)
-    return copy
+    lengths = [size for name, size in layout.constants if name in table.Table.FIXED]
+    quicker: dict[str, Any] = {"sole_best": _sole_best, "scale": _scale}
+    if len(lengths) == 2:
+        quicker = {"scale": _scale} if max(lengths) <= LANES else {}
+        playing = method.__name__.startswith("best_in")  # in scoring, no search waits for another
+        if (0 if playing else LANES // 2) < max(lengths) <= kernels.SHORT_LINE:
+            quicker["sole_best"] = _best_among(*sorted(set(lengths)))
+    return FunctionType(method.__code__, method.__globals__ | quicker, None, method.__defaults__)
