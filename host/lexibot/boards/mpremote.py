@@ -22,6 +22,7 @@ from lexicore.wire.paths import MAIN
 
 SILENCE_SECONDS = 20.0  # mpremote can wait for ever on a board that was reset under it
 SCRIPT_BYTES = 3000  # a board compiles each script in its own memory
+_PARSING = threading.Lock()  # early releases of Python 3.11 fail if two threads parse at once
 
 
 class Refused(LexibotError):
@@ -76,7 +77,7 @@ def execute(device: str, calls: Iterable[str], approach: Approach, helpers: str 
     command += ["sleep", str(approach.pause)] + ([] if approach.reset else ["resume"])
     # Scripts travel as files in a private folder: a command line would show a board's secrets.
     with tempfile.TemporaryDirectory(prefix="lexibot-") as folder:
-        for number, script in enumerate(["", helpers or _installer(), *_scripts(calls)]):
+        for number, script in enumerate(["", helpers or _installer_once(), *_scripts(calls)]):
             path = Path(folder, f"{number}.py")
             path.write_text(f"{script}print('done')\n", encoding="utf-8", newline="\n")
             command += ["run", str(path)]
@@ -87,6 +88,11 @@ def execute(device: str, calls: Iterable[str], approach: Approach, helpers: str 
     if status:
         raise _failure(lines)
     return lines
+
+
+def _installer_once() -> str:
+    with _PARSING:
+        return _installer()
 
 
 @cache
