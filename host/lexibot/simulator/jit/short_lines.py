@@ -1,4 +1,4 @@
-"""Quicker forms of two kernels, for lines of up to 16 entries. Their results are the same.
+"""Quicker forms of three kernels, for lines of up to 16 entries. Their results are the same.
 
 An exchange waits for the best entry of a row, and then for that of a column. A kernel's loop
 compares the entries one after another, and LLVM keeps that chain; these forms compare them at once.
@@ -16,6 +16,7 @@ from numba.extending import intrinsic
 from lexibot.simulator.jit.layout import Layout
 from lexibot.simulator.jit.memory import at, tagged
 from lexicore import kernels, table
+from lexicore.fixed import ONE
 
 LANES = 8  # the entries in a vector
 LONGEST = 2 * LANES
@@ -157,6 +158,21 @@ def _scale(cells: Any, start: int, step: int, count: int, factor: int) -> None:
         kernels.scale(cells, start, step, count, factor)
 
 
+@intrinsic
+def _usually(typing_context: Any, truth: Any) -> Any:
+    def generate(context: Any, builder: ir.IRBuilder, call: Any, values: Any) -> Any:
+        return _call(builder, "llvm.expect.i1", _BIT, values[0], _BIT(1))
+
+    return types.boolean(types.boolean), generate
+
+
+def _approach(cells: Any, at: int, target: int, rate: int, rounding: int) -> None:
+    if _usually((target >= 0) & (target <= ONE)):  # so this call need not wait for the clipping
+        kernels.approach(cells, at, target, rate, rounding)
+        return
+    kernels.approach(cells, at, target, rate, rounding)
+
+
 def quickened(method: Any, layout: Layout) -> Any:
     """Return a method of a table with the quicker kernels, at the sizes where they measure so."""
     if method.__globals__ is not vars(table):
@@ -168,4 +184,5 @@ def quickened(method: Any, layout: Layout) -> Any:
         playing = method.__name__.startswith("best_in")  # in scoring, no search waits for another
         if (0 if playing else LANES // 2) < max(lengths) <= kernels.SHORT_LINE:
             quicker["sole_best"] = _best_among(*sorted(set(lengths)))
+    quicker["approach"] = _approach
     return FunctionType(method.__code__, method.__globals__ | quicker, None, method.__defaults__)
