@@ -62,18 +62,16 @@ class CurveSums:
         """
         measures = [EXCHANGES, *measures]
         lengths = np.diff(ends, prepend=0)
-        starts = ends - lengths
-        marks = np.arange(ends[-1]) - starts.repeat(lengths)
+        marks = np.arange(ends[-1]) - (ends - lengths).repeat(lengths)
         rounds = np.zeros(lengths.max(), np.int64)
         np.maximum.at(rounds, marks, integers["rounds"])
-        # Summing changes, and not values, lets a run's last value stand at no further cost.
-        changes = np.zeros((len(measures), 3, len(rounds)), np.int64)
-        for measure, totals in zip(measures, changes, strict=True):
-            for values, total in zip(_terms(measure, integers), totals, strict=False):
-                change = np.diff(values, prepend=0)
-                change[starts] = values[starts]
-                np.add.at(total, marks, change)
-        return cls(measures, rounds, changes.cumsum(axis=2).transpose(2, 0, 1).astype(object))
+        playing, ended = np.zeros((2, len(measures), 3, len(rounds) + 1), np.int64)
+        for at, measure in enumerate(measures):
+            for term, values in enumerate(_terms(measure, integers)):
+                np.add.at(playing[at, term], marks, values)
+                np.add.at(ended[at, term], lengths, values[ends - 1])  # stands from then on
+        totals = (playing + ended.cumsum(axis=2)).transpose(2, 0, 1)
+        return cls(measures, rounds, totals[:-1].astype(object))
 
     @property
     def runs(self) -> int:

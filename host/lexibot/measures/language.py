@@ -80,5 +80,7 @@ def examiner_of(says: Choices, understands: Choices) -> Examiner:
     """Set up the core's count of what is understood, for robots known only by their choices."""
     examiner = Examiner(len(says), len(says[0]), len(understands[0]))
     examiner.words = array("h", chain.from_iterable(says))
-    examiner.readings = array("h", chain.from_iterable((NONE, *row) for row in understands))
+    for place, row in enumerate(understands):
+        for signal, meaning in enumerate(row):
+            examiner.note_reading(place, signal, meaning)
     return examiner

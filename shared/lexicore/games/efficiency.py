@@ -23,7 +23,9 @@ class Examiner:
         self.words = array("h", bytes(2 * robots * meanings))
         # Each robot's first reading is that of no signal at all, which means nothing.
         self.readings = array("h", [NONE] * (robots * (1 + signals)))
-        self.readers = array("h", bytes(2 * meanings * signals))  # how many take s for m
+        # How many take s for m, after a row for NONE that is never read
+        self.readers = array("h", bytes(2 * (1 + meanings) * signals))
+        self.holding = array("h", bytes(2 * meanings * signals))
         self.next_round = NONE  # if known, only this round's acts can outdate the notes
 
     def examine(self, team: "list[Player]") -> None:
@@ -44,7 +46,13 @@ class Examiner:
         for meaning in range(self.meanings):
             self.words[place * self.meanings + meaning] = team[place].signal_for(meaning)
         for signal in range(self.signals):
-            self.readings[self.reading_at(place, signal)] = team[place].meaning_of(signal)
+            self.note_reading(place, signal, team[place].meaning_of(signal))
+
+    def note_reading(self, place: int, signal: int, meaning: int) -> None:
+        before = self.readings[self.reading_at(place, signal)]
+        self.readers[(1 + before) * self.signals + signal] -= 1
+        self.readers[(1 + meaning) * self.signals + signal] += 1
+        self.readings[self.reading_at(place, signal)] = meaning
 
     def reading_at(self, place: int, signal: int) -> int:
         return place * (1 + self.signals) + 1 + signal
@@ -69,25 +77,18 @@ class Examiner:
 
     def among_all(self) -> int:
         """Sum `between` over all pairs, in a time that grows only linearly with the team."""
-        for i in range(len(self.readers)):
-            self.readers[i] = 0
-        for place in range(self.robots):
-            for signal in range(self.signals):
-                meaning = self.readings[self.reading_at(place, signal)]
-                if meaning != NONE:
-                    self.readers[meaning * self.signals + signal] += 1
         count = 0
         for place in range(self.robots):
             for meaning in range(self.meanings):
                 signal = self.words[place * self.meanings + meaning]
                 if signal != NONE:
-                    count += self.readers[meaning * self.signals + signal]
+                    count += self.readers[(1 + meaning) * self.signals + signal]
             count -= self.between(place, place)
         return count
 
     def holders(self, team: "list[Player]") -> "array[int]":
         """Count, for each entry of a table, the robots in which it is above 0."""
-        counts = self.readers  # which `among_all` fills afresh
+        counts = self.holding
         for i in range(len(counts)):
             counts[i] = 0
         for place in range(self.robots):
