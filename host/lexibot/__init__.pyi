@@ -55,7 +55,7 @@ from .runlog.record import Moment as Moment
 from .runlog.record import SwarmRecord as SwarmRecord
 from .runlog.rows import Fault as Fault
 from .runlog.rows import FaultKind as FaultKind
-from .runlog.rows import Member as Member
+from .runlog.rows import Participant as Participant
 from .settings.games import GameSettings as GameSettings
 from .settings.games import Lexicon as Lexicon
 from .settings.games import Oneway as Oneway

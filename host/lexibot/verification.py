@@ -7,7 +7,6 @@ from lexibot.runlog.reader import RunLog
 from lexibot.runlog.replay import compare, replayed_outcome
 from lexibot.runlog.schema import TABLES
 from lexibot.runlog.study_folder import study_at
-from lexibot.runlog.tallies import count_rows
 from lexibot.worlds import LiveWorldSpec
 
 WORTH_COMPILING = 250_000  # exchanges, which take about as long in Python as a first compilation
@@ -54,7 +53,7 @@ def verify(log: str | PathLike[str]) -> Verified:
 
 def _work(log: RunLog) -> int:
     """Estimate how long a replay takes in Python, in exchanges. A round is worth several."""
-    return count_rows(log, "exchanges") + 5 * log.rounds_played
+    return log.count("exchanges") + 5 * log.rounds_played
 
 
 def _verified(log: RunLog, work: int) -> Verified:
@@ -70,5 +69,5 @@ def _verified(log: RunLog, work: int) -> Verified:
         for name, value in log.outcome.summary().items():
             if name in today and name not in log.redefined:
                 compare(f"the result {name}", value, today[name])
-    exchanges = count_rows(log, "exchanges")
+    exchanges = log.count("exchanges")
     return Verified(log.rounds_played, exchanges, replayed.digest if replayed else None)

@@ -303,11 +303,11 @@ def test_a_run_that_is_given_a_program_needs_it_to_load(source, cause):
 
 
 def test_a_missing_hook_is_refused_with_its_cause():
-    program.Program("a.py", ("emit",), loaded=True).require("ada", "emit", "speak")
+    program.ProgramStatus("a.py", ("emit",), loaded=True).require("ada", "emit", "speak")
     with pytest.raises(lexibot.BadInput, match=r"ada cannot speak: .* defines emit\(\)"):
-        program.Program().require("ada", "emit", "speak")
+        program.ProgramStatus().require("ada", "emit", "speak")
     with pytest.raises(lexibot.BadInput, match=r"does not load: a\.py, line 1"):
-        program.Program("a.py", problem="a.py, line 1").require("ada", "emit", "speak")
+        program.ProgramStatus("a.py", problem="a.py, line 1").require("ada", "emit", "speak")
 
 
 MOTOR = """

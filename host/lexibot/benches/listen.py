@@ -11,7 +11,7 @@ from lexibot.benches.radio import gather, open_hub
 from lexibot.errors import BadInput
 from lexibot.radio.heard import Heard
 from lexibot.radio.keys import team_to_hear
-from lexibot.runlog.recorder import Recorder
+from lexibot.runlog.record_writer import RecordWriter
 from lexibot.settings.keywords import WhereKeywords
 from lexibot.settings.where import Where, split_options
 
@@ -59,7 +59,7 @@ def follow(
     if not (isinstance(seconds, int | float) and seconds >= 0):
         raise BadInput(f"seconds must be a number from 0 up, not {seconds!r}")
     with ExitStack() as stack:
-        recorder = stack.enter_context(closing(Recorder(Path(log), game))) if log else None
+        recorder = stack.enter_context(closing(RecordWriter(Path(log), game))) if log else None
         hub = stack.enter_context(closing(open_hub(where)))
         listener = stack.enter_context(closing(Listener(hub, gather(hub, where), picked)))
         while True:

@@ -20,7 +20,7 @@ from lexibot.errors import BadInput
 from lexibot.games.experiment import Experiment
 from lexibot.links import Link, LinkLost
 from lexibot.links.connection import Connection
-from lexibot.links.program import STOP_SECONDS, Program
+from lexibot.links.program import STOP_SECONDS, ProgramStatus
 from lexibot.links.serial import SerialLink
 from lexibot.util.micropython import find_micropython
 from lexicore.wire.paths import CONFIG, MAIN
@@ -123,7 +123,7 @@ class ProcessBench:
         except LinkLost:
             problem = f"{self._program.names[0]} is still busy; move slow work to a hook"
         else:
-            if (program := msgspec.convert(about["program"], Program)).loaded:
+            if (program := msgspec.convert(about["program"], ProgramStatus)).loaded:
                 return
             problem = str(program.problem)
         raise BadInput(f"the program does not load: {problem}")

@@ -78,7 +78,7 @@ def calibrate(
     if output:
         with output.text() as file:
             write_confusions(file, counts)
-    return Calibration(experiment.shapes[0][1], [seat.name for seat in team.seats], counts)
+    return Calibration(experiment.signals, [seat.name for seat in team.seats], counts)
 
 
 def _measure(

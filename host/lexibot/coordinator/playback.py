@@ -40,16 +40,15 @@ def play_back(path: str | PathLike[str], watcher: Watcher) -> Run | None:
 
 def _staged(log: RunLog, watcher: Watcher) -> tuple[Scene, Iterator[Round]]:
     """Replay the log through its rule if that can be done: a log has tables only for each round."""
-    names = [member.name for member in log.robots]
     try:
         game = log.experiment.build()
     except BadInput as error:
         remark = f"the robots' tables will change only once a {log.experiment.round_noun}, since"
         warnings.warn(f"{remark} {error}", Notice, stacklevel=1)
-        logged = _LoggedScene(log, names)
+        logged = _LoggedScene(log)
         return logged, logged.play(watcher)
     game.start(log.experiment.settings.seed)
-    scene = Scene(log.experiment, game, names, log.path)
+    scene = Scene(log.experiment, game, log.names, log.path)
     return scene, replayed_rounds(log, game, exchanged=watcher.exchanged)
 
 
@@ -58,8 +57,8 @@ class _LoggedScene(Scene):
 
     rounds = exchanges = max_rounds = 0
 
-    def __init__(self, log: RunLog, names: list[str]) -> None:
-        super().__init__(log.experiment, None, names, log.path)  # type: ignore[arg-type]
+    def __init__(self, log: RunLog) -> None:
+        super().__init__(log.experiment, None, log.names, log.path)  # type: ignore[arg-type]
         self.max_rounds = log.rounds_played
         self._log = log
         self._efficiency: float | None = None

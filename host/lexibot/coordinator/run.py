@@ -106,7 +106,7 @@ def resume(
     with closing(LogWriter.reopen(Path(log))) as writer:
         with RunLog(log) as stored:
             experiment, outcome = stored.experiment, stored.outcome
-            place = where_again(stored.where, [member.name for member in stored.robots], where)
+            place = where_again(stored.where, stored.names, where)
         if outcome is None:
             experiment.load_rules()  # refuses another version before any robot is sought
             reattach(experiment.world, world)

@@ -14,7 +14,7 @@ from lexibot.benches import Bench, Reached
 from lexibot.errors import LexibotError
 from lexibot.links import Link, LinkLost
 from lexibot.links.connection import Cancelled, Connection, OutOfStep, RobotFailed
-from lexibot.links.program import Program, save_tables, take_prints
+from lexibot.links.program import ProgramStatus, save_tables, take_prints
 from lexibot.rules.errors import BadRule
 from lexibot.runlog.rows import FaultKind, Latency, OnFault
 from lexibot.settings.declarations import spelled
@@ -56,7 +56,7 @@ class Seat:
         self.twin = Robot()
         self.twin.set_agent(agent)
         self.latency = Latency()
-        self.program = Program()
+        self.program = ProgramStatus()
         self.seed = 0
         self.stream = -1  # the robot is not yet in step with its twin
         self._in_step = False
@@ -93,7 +93,7 @@ class Seat:
     def describe(self) -> dict[str, Any]:
         """Ask the robot about itself, and allow for what it says of its program."""
         about = self._recovering(lambda: self.connection.describe())
-        self.program = msgspec.convert(about.get("program") or {}, Program)
+        self.program = msgspec.convert(about.get("program") or {}, ProgramStatus)
         self.connection.leeway = self.program.seconds
         if self.program.problem:
             self.fault(FaultKind.PROGRAM, self.program.problem)

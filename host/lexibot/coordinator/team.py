@@ -12,7 +12,7 @@ from lexibot.coordinator.seat import Seat
 from lexibot.games.experiment import Experiment
 from lexibot.games.rounds import ROBOT_COLUMNS, Checkable, Exchange, PlayAct, Team, ignore
 from lexibot.links import program
-from lexibot.runlog.rows import Member, OnFault
+from lexibot.runlog.rows import OnFault, Participant
 from lexibot.util.threads import at_once
 from lexicore.channel import Channel
 from lexicore.games.roles import Ask, Medium, Playable, Talker
@@ -55,7 +55,7 @@ class SeatedTeam(Team):
         if isinstance(bench, OnAir) and experiment.robots_can_play_directly:
             self._direct = DirectActs(self.seats, bench)
 
-    def introduce(self) -> list[Member]:
+    def introduce(self) -> list[Participant]:
         """Ask each robot about itself, and refuse one whose program cannot serve this run."""
         abouts = self.together(Seat.describe, self.seats)
         for place, seat in enumerate(self.seats):
@@ -67,7 +67,7 @@ class SeatedTeam(Team):
             for place, seat in enumerate(self.seats)
         )
         return [
-            Member(seat.name, seat.connection.link.address, about)
+            Participant(seat.name, seat.connection.link.address, about)
             for seat, about in zip(self.seats, abouts, strict=True)
         ]
 
@@ -95,7 +95,7 @@ class SeatedTeam(Team):
     def sense(self, speaker: int, listener: int) -> tuple[int, int]:
         pair = self.seats[speaker], self.seats[listener]
         self.together(prepare_trial, pair)
-        meanings = self.experiment.shapes[0][0]
+        meanings = self.experiment.meanings
         spoken, sensed = (seat.call_hook(program.sense_meaning, meanings) for seat in pair)
         return spoken, sensed
 

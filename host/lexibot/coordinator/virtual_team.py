@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from lexibot.games.experiment import Experiment
 from lexibot.games.rounds import Exchange, Team
 from lexibot.links.virtual import VirtualLink
-from lexibot.runlog.rows import Member
+from lexibot.runlog.rows import Participant
 from lexicore.games.roles import Playable
 
 
@@ -22,8 +22,8 @@ class VirtualTeam(Team):
         super().__init__(game, keep, on_exchange)
         self._names = experiment.robot_names
 
-    def introduce(self) -> list[Member]:
-        return [Member(name, VirtualLink.address, {}) for name in self._names]
+    def introduce(self) -> list[Participant]:
+        return [Participant(name, VirtualLink.address, {}) for name in self._names]
 
     def finish(self) -> list[bytes]:
         return [agent.table.cells.tobytes() for agent in self.game.agents()]

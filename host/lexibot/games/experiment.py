@@ -126,7 +126,7 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
 
     def meaning_names(self, *, short: bool = False) -> list[str]:
         noun = "" if short else f"{self.meaning_noun} "
-        return list(self.given_names) or [f"{noun}{index}" for index in range(self.shapes[0][0])]
+        return list(self.given_names) or [f"{noun}{index}" for index in range(self.meanings)]
 
     def succeeded(self, exchange: Exchange) -> bool | None:
         """None where a single exchange is neither right nor wrong."""
@@ -170,13 +170,22 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     def take_world_from(self, team: Team, played: Round, rows: Iterator[Exchange]) -> None:
         """Let a logged round stand in for what lay outside Lexibot, so that it can be replayed."""
         if self.physical_signals:
-            team.heard = logged(rows, "heard", range(NONE, self.shapes[0][1]))
+            team.heard = logged(rows, "heard", range(NONE, self.signals))
 
     # The same for all games
 
     @property
     def robots(self) -> int:
         return len(self.shapes)
+
+    @property
+    def meanings(self) -> int:
+        """How many things a signal may stand for. In `oneway`, they are the world's states."""
+        return self.shapes[0][0]
+
+    @property
+    def signals(self) -> int:
+        return self.shapes[0][1]
 
     @property
     def parts(self) -> list[Part]:
@@ -208,7 +217,7 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
 
     def language(self, tables: "Sequence[array[int]]") -> Choices:
         """For each robot and meaning, the signal that it sends or what it does on hearing that."""
-        return [row_choices(cells, self.shapes[0][1]) for cells in tables]
+        return [row_choices(cells, self.signals) for cells in tables]
 
     def measured(self, outcome: Outcome) -> dict[str, str]:
         """The labels and values of the measures that the verdict leaves out, where known."""
@@ -234,10 +243,9 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
         return self.settings.medium == "physical"
 
     def channel(self, *, pointing: bool = False) -> Channel:
-        signals, noise = self.shapes[0][1], self.settings.noise
-        if isinstance(noise, str):
-            return ConfusingChannel(signals, self.confusions, int(pointing))
-        return Channel(signals, round(noise * 65536), int(pointing))
+        if isinstance(noise := self.settings.noise, str):
+            return ConfusingChannel(self.signals, self.confusions, int(pointing))
+        return Channel(self.signals, round(noise * 65536), int(pointing))
 
     def seeds(self, runs: int) -> range:
         """The seeds of so many runs: run k has seed S + k."""
@@ -272,10 +280,6 @@ def settle_signals(settings: GameSettings, default: int) -> tuple[int, list[int]
 
 def warn_unsolvable(reason: str) -> None:
     warnings.warn(f"{reason}, so this cannot be solved", Notice, stacklevel=2)
-
-
-def worded_choice(noun: str, choice: int) -> str:
-    return "undecided" if choice == NONE else f"{noun} {choice}"
 
 
 def as_heard(signal: int, heard: int) -> str:

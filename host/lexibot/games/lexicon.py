@@ -277,8 +277,7 @@ class LexiconExperiment(Experiment, frozen=True, tag="lexicon"):
 
     def account(self, standing: Standing, names: int) -> Account:
         meanings, says = self.meaning_names(), self.language(standing.tables)
-        signals = self.shapes[0][1]
-        understands = [column_choices(cells, signals) for cells in standing.tables]
+        understands = [column_choices(cells, self.signals) for cells in standing.tables]
         words = dictionary(says)
         return Account(
             [[name, w.worded, w.support] for name, w in zip(meanings, words, strict=True)],

@@ -128,7 +128,7 @@ class OnewayExperiment(Experiment, frozen=True, dict=True, tag="oneway"):
         return Guidance(self.world, ())
 
     def language(self, tables: "Sequence[array[int]]") -> Choices:
-        signals, actions = ([NONE] * self.shapes[0][0] for _ in tables)
+        signals, actions = ([NONE] * self.meanings for _ in tables)
         for advice in self._guidance.advice(tables):
             signals[advice.state] = advice.one_of(advice.signals)
             actions[advice.state] = advice.one_of(advice.actions)

@@ -9,7 +9,7 @@ import msgspec
 from lexibot.errors import LexibotError
 from lexibot.links import LinkLost
 from lexibot.links.connection import Connection
-from lexibot.links.program import Program as Program
+from lexibot.links.program import ProgramStatus
 from lexibot.links.serial import SerialLink, Unavailable
 from lexibot.util import shell
 from lexibot.util.threads import at_once
@@ -40,7 +40,7 @@ class Description(msgspec.Struct):
     build: str | None = None
     installed: Installed = msgspec.field(default_factory=Installed)
     tables: dict[str, Any] | None = None
-    program: Program | None = None
+    program: ProgramStatus | None = None
     radio: dict[str, Any] = {}
 
 

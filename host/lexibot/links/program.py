@@ -14,7 +14,7 @@ from lexicore.wire import messages as m
 STOP_SECONDS = 0.3  # with its last try about half a second, so that Ctrl-C ends a command in one
 
 
-class Program(msgspec.Struct, frozen=True):
+class ProgramStatus(msgspec.Struct, frozen=True):
     """What a robot says about its program. This default stands for none."""
 
     file: str | None = None

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexibot.runlog.reader import RunLog
-from lexibot.runlog.tallies import count_rows, over_stretches
+from lexibot.runlog.tallies import over_stretches
 
 Numbers = NDArray[np.float64] | list[float]
 
@@ -52,7 +52,7 @@ def read_timeline(log: RunLog) -> Timeline:
 
     It is logarithmic if the run is long, and did nearly all its learning in its first tenth.
     """
-    rounds = count_rows(log, "rounds")
+    rounds = log.rounds_played
     if rounds <= LONG_RUN:
         return Timeline(rounds, logarithmic=False)
     (early,), (late,) = over_stretches(log, "rounds", "max(efficiency)", [0, rounds // 10, rounds])

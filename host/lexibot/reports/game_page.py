@@ -27,7 +27,7 @@ class GamePage:
         self.experiment = log.experiment
         self.standing = read_standing(log)
         self.robots = self.standing.robots
-        self.meanings = list(range(self.experiment.shapes[0][0]))  # those that can come up
+        self.meanings = list(range(self.experiment.meanings))  # those that can come up
         self.arrivals: list[int] = []  # the rounds played when each newcomer came
 
     @cached_property

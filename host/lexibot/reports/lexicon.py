@@ -39,7 +39,7 @@ class LexiconPage(GamePage):
         return f"guess = {self.experiment.target_column}"
 
     def chance_level(self) -> float | None:
-        meanings = self.experiment.shapes[0][0]
+        meanings = self.experiment.meanings
         return 1 / meanings if meanings > 1 else None
 
     def first_efficiency(self) -> float:

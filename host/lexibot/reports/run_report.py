@@ -21,7 +21,7 @@ from lexibot.reports.heading import heading
 from lexibot.reports.page import write_page
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import FaultKind
-from lexibot.runlog.tallies import count_faults, count_rows, over_stretches, tally_links
+from lexibot.runlog.tallies import count_faults, over_stretches, tally_links
 from lexibot.settings.declarations import spelled
 from lexibot.util import shell
 from lexibot.util.outputs import HTML, Output
@@ -62,7 +62,7 @@ def report_run(log: str | Path, out: str | Path | None, figures: str | Path | No
 
 def _figures(page: GamePage) -> Iterator[tuple[str, Figure]]:
     experiment, log, snapshots = page.experiment, page.log, page.snapshots
-    played = page.last.rounds and count_rows(log, "exchanges")
+    played = page.last.rounds and log.count("exchanges")
     curves = read_curves(log, page.timeline, page.exchange_succeeded()) if played else None
     names = experiment.meaning_names()
     yield (
@@ -90,7 +90,7 @@ def _figures(page: GamePage) -> Iterator[tuple[str, Figure]]:
 
 def _confusions(log: RunLog) -> NDArray[np.int64]:
     """Count how often each signal was heard as each. The last column counts those missed."""
-    signals = log.experiment.shapes[0][1]
+    signals = log.experiment.signals
     counts = np.zeros((signals, signals + 1), np.int64)
     query = "SELECT signal, heard, count(*) FROM exchanges GROUP BY signal, heard"
     for signal, heard, count in log.database.execute(query):
@@ -124,7 +124,7 @@ def _results(page: GamePage) -> dict[str, Any]:
             **(experiment.measured(outcome) if outcome else {EFFICIENCY.label: so_far}),
             "Mutual information": f"{page.last.information:.2f} bits",
             f"{experiment.round_noun.title()}s": f"{rounds:,}",
-            "Exchanges": f"{count_rows(log, 'exchanges'):,}",
+            "Exchanges": f"{log.count('exchanges'):,}",
             **({"Faults": f"{faults:,}"} if faults else {}),
         },
     }
@@ -175,6 +175,6 @@ def _links(page: GamePage) -> dict[str, Any]:
     return {
         "links": links if tallies else [],  # robots within this process have none
         "faults": faults,
-        "unlisted_faults": count_rows(log, "faults") - len(faults),
+        "unlisted_faults": log.count("faults") - len(faults),
         "export_faults": shell.command("lexibot", "export", log.path, "--what", "faults"),
     }

@@ -19,7 +19,7 @@ SHADES = 127  # of an entry on the page; its byte's top bit marks the best of a 
 def moments(page: GamePage, learning: Figure | None) -> dict[str, Any]:
     """Describe the slider for slider.js. The figure must have been laid out."""
     rounds = [snapshot.rounds for snapshot in page.snapshots]
-    signals = range(page.experiment.shapes[0][1])
+    signals = range(page.experiment.signals)
     return {
         "rounds": rounds,
         "wording": f"after {page.experiment.round_noun} #",

@@ -46,7 +46,7 @@ def information(page: GamePage) -> Figure:
     figure, axes = _over_run(page, title)
     curve = Curve([s.rounds for s in page.snapshots], [s.information for s in page.snapshots])
     _plot(axes, curve, color=GREEN, label="in the tables", zorder=3)
-    most = math.log2(min(len(page.meanings), page.experiment.shapes[0][1]))
+    most = math.log2(min(len(page.meanings), page.experiment.signals))
     _level(axes, most, "the most possible")
     axes.set(ylim=(0, 1.06 * most), ylabel="bits")
     figure.set_label(f"{title} goes from {curve.values[0]:.2f} to {curve.values[-1]:.2f} bits.")

@@ -1,6 +1,5 @@
 """A log or a study as CSV. The long parts are formatted a line at a time, not a cell at a time."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import cache
@@ -20,7 +19,7 @@ from lexibot.runlog.study_folder import StudyFolder, study_at
 from lexibot.settings.declarations import unknown
 from lexibot.util.csvfile import csv_line
 from lexibot.util.files import noting_inputs
-from lexibot.util.outputs import CSV, EDGES, PYTHON, Output
+from lexibot.util.outputs import CSV, EDGES, PYTHON, text_output
 from lexibot.worlds.encounters import Meeting
 from lexibot.worlds.topology import ARENA
 from lexicore.fixed import NONE, ONE
@@ -73,8 +72,7 @@ def _value(fixed: int) -> str:
 
 def _name_cells(log: RunLog) -> list[str]:
     """The robots' names, quoted for CSV and kept from running as formulas."""
-    names = log.experiment.called([member.name for member in log.robots])
-    return [csv_line([name])[:-1] for name in names]
+    return [csv_line([name])[:-1] for name in log.shown_names]
 
 
 def _contacts(log: RunLog) -> Iterator[str]:
@@ -163,7 +161,7 @@ def export(
             raise unknown(f"a part of a {'study' if study else 'log'}", what, parts)
         with (
             nullcontext(study) if study else RunLog(log) as source,
-            Output(out, _TEXTS.get(what, CSV)).text() if out else nullcontext(sys.stdout) as file,
+            text_output(out, _TEXTS.get(what, CSV)) as file,
         ):
             source.remark_if_unfinished()
             if what == "links":

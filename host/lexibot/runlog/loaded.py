@@ -69,7 +69,7 @@ def load_log(log: RunLog) -> LoadedRun:
     """Read a log, finished or not."""
     return LoadedRun(
         log.experiment.settings,
-        log.experiment.called([member.name for member in log.robots]),
+        log.shown_names,
         log.outcome,
         _array(log, "exchanges", log.experiment.exchange_type),
         _array(log, "rounds", Round),

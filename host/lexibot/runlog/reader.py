@@ -17,7 +17,7 @@ from lexibot.games.rounds import Exchange, Round
 from lexibot.measures.outcome import Outcome
 from lexibot.runlog.checksums import check_table
 from lexibot.runlog.migrations import experiment_from
-from lexibot.runlog.rows import Fault, FaultKind, Member
+from lexibot.runlog.rows import Fault, FaultKind, Participant
 from lexibot.runlog.schema import RUN_LOG, SWARM_RECORD, TABLES, measure_versions, row_types
 from lexibot.settings.where import Where
 from lexibot.util.database import OtherKind, Reader, check_structure, value_of
@@ -114,11 +114,23 @@ class RunLog:
         return outcome
 
     @cached_property
-    def robots(self) -> list[Member]:
+    def robots(self) -> list[Participant]:
         query = "SELECT name, address, about FROM robots ORDER BY robot"
         with RUN_LOG.reporting(self.path):
             rows = self.checked("robots").execute(query)
-            return [Member(name, place, msgspec.json.decode(about)) for name, place, about in rows]
+            return [
+                Participant(name, place, msgspec.json.decode(about)) for name, place, about in rows
+            ]
+
+    @property
+    def names(self) -> list[str]:
+        """Each robot's own name."""
+        return [robot.name for robot in self.robots]
+
+    @property
+    def shown_names(self) -> list[str]:
+        """What to call each robot before the user, whose file may have labelled it."""
+        return self.experiment.called(self.names)
 
     @cached_property
     def redefined(self) -> set[str]:
@@ -129,7 +141,11 @@ class RunLog:
 
     @property
     def rounds_played(self) -> int:
-        return value_of(self.checked("rounds"), "SELECT max(rowid) FROM rounds") or 0
+        return self.count("rounds")
+
+    def count(self, table: str) -> int:
+        """Count a table's rows. They are only ever appended, so the last one's number tells."""
+        return value_of(self.checked(table), f"SELECT max(rowid) FROM {table}") or 0
 
     def meta(self, key: str) -> Any:
         """Read an entry of the table `meta`, such as "versions", or "started" in Unix time."""

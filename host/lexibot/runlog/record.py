@@ -1,9 +1,8 @@
 """A swarm's record: its language over time, as a listener heard it."""
 
 import sqlite3
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,7 +16,7 @@ from lexibot.settings.declarations import unknown
 from lexibot.util.csvfile import write_csv
 from lexibot.util.database import Reader, check_structure, checksum
 from lexibot.util.extras import require
-from lexibot.util.outputs import CSV, Output
+from lexibot.util.outputs import CSV, text_output
 from lexicore.fixed import NONE
 
 if TYPE_CHECKING:
@@ -146,7 +145,7 @@ def is_record(path: Path) -> bool:
 def export_record(path: Path, out: str | Path | None, what: str) -> None:
     """Write a part of a record as CSV; by default to stdout."""
     heading, rows = read_record(path).table(what)
-    with Output(out, CSV).text() if out else nullcontext(sys.stdout) as file:
+    with text_output(out, CSV) as file:
         write_csv(file, heading, rows)
 
 

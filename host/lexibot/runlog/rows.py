@@ -33,7 +33,9 @@ class Fault(NamedTuple):
 OnFault = Callable[[str, FaultKind, str], None]  # the robot, the kind, the detail
 
 
-class Member(NamedTuple):
+class Participant(NamedTuple):
+    """A robot that took part in a run."""
+
     name: str
     address: str
     about: dict[str, Any]  # the board, its MicroPython and its firmware's build

@@ -22,11 +22,6 @@ class LinkTally(NamedTuple):
     worst: float
 
 
-def count_rows(log: RunLog, table: str) -> int:
-    """Count a table's rows. They are only ever appended, so the last one's number tells."""
-    return log.checked(table).execute(f"SELECT max(rowid) FROM {table}").fetchone()[0] or 0
-
-
 def over_stretches(log: RunLog, table: str, sums: str, edges: Sequence[int]) -> list[Any]:
     """A row of SQL aggregates for each stretch of the table's rows between two edges."""
     query = f"SELECT {sums} FROM {table} WHERE rowid > ? AND rowid <= ?"
@@ -40,8 +35,9 @@ def read_standing(log: RunLog) -> Standing:
         query = f"SELECT DISTINCT {log.experiment.meaning_noun}, signal FROM exchanges"
         yield from log.checked("exchanges").execute(query)
 
-    robots = log.experiment.called([member.name for member in log.robots])
-    return Standing(log.final_cells(), robots, sent(), bool(log.outcome and log.outcome.solved))
+    return Standing(
+        log.final_cells(), log.shown_names, sent(), bool(log.outcome and log.outcome.solved)
+    )
 
 
 def count_faults(log: RunLog) -> list[FaultCount]:

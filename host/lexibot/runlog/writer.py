@@ -10,8 +10,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
-
 import lexibot
 from lexibot.errors import Notice
 from lexibot.games.experiment import Experiment
@@ -22,10 +20,10 @@ from lexibot.runlog.checksums import Checksums, renew_checksums
 from lexibot.runlog.names import reserve_default, reserve_log
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.replay import replayed_rounds
-from lexibot.runlog.rows import Fault, Member
+from lexibot.runlog.rows import Fault, Participant
 from lexibot.runlog.schema import RUN_LOG, TABLES, measure_versions, row_types, schema
 from lexibot.settings.where import Where
-from lexibot.util.database import Writer, check_structure, drafting
+from lexibot.util.database import Writer, as_json, check_structure, drafting
 from lexibot.util.lock import Lock
 from lexicore.games.roles import Playable
 from lexicore.wire.messages import PROTOCOL
@@ -72,7 +70,7 @@ class LogWriter:
         return cls(Lock(path), begun=True)
 
     def begin(
-        self, experiment: Experiment, where: Where, members: Sequence[Member], game: Playable
+        self, experiment: Experiment, where: Where, members: Sequence[Participant], game: Playable
     ) -> None:
         """Create the log, whole: a run killed at any moment leaves none, or a good one."""
         versions = {
@@ -83,7 +81,7 @@ class LogWriter:
         self._checkpoint = Checkpoint(game)
         with self._drafting(experiment) as draft:
             _put_meta(draft, where=where, versions=versions, started=time.time())
-            robots = [(p, m.name, m.address, _json(m.about)) for p, m in enumerate(members)]
+            robots = [(p, m.name, m.address, as_json(m.about)) for p, m in enumerate(members)]
             _insert(draft, "robots", robots)
             _insert(draft, "history", self._changed_tables(game))
         self.begun = True
@@ -156,7 +154,7 @@ class LogWriter:
     def finish(self, outcome: Outcome, tables: Sequence[bytes], faults: Sequence[Fault]) -> None:
         self.commit()
         with self._transaction() as connection:
-            meta = [("outcome", _json(outcome))]
+            meta = [("outcome", as_json(outcome))]
             self._append(connection, final_tables=list(enumerate(tables)), faults=faults, meta=meta)
         self._finished = True
 
@@ -240,12 +238,8 @@ class LogWriter:
         return [(p, game.rounds, cells) for p, cells in tables.items() if cells != before.get(p)]
 
 
-def _json(value: Any) -> str:
-    return msgspec.json.encode(value).decode()
-
-
 def _put_meta(connection: sqlite3.Connection, **values: Any) -> None:
-    _insert(connection, "meta", [(key, _json(value)) for key, value in values.items()])
+    _insert(connection, "meta", [(key, as_json(value)) for key, value in values.items()])
 
 
 def _insert(

@@ -71,6 +71,10 @@ def checksum(rows: Sequence[Any], start: int = 0) -> int:
     return zlib.crc32(memoryview(msgspec.msgpack.encode(rows))[list_header:], start)
 
 
+def as_json(value: Any) -> str:
+    return msgspec.json.encode(value).decode()
+
+
 def value_of(connection: sqlite3.Connection, query: str, *parameters: Any) -> Any:
     """The first value that a query gives, or None."""
     row = connection.execute(query, parameters).fetchone()

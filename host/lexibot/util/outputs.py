@@ -8,7 +8,7 @@ import secrets
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -119,6 +119,11 @@ class Output:
         if self._default and path.is_file() and not _contains(path, mark):
             return f"{path} exists, and Lexibot did not write it; move it, or name another place"
         return None
+
+
+def text_output(path: str | Path | None, format: Format) -> AbstractContextManager[IO[str]]:
+    """Open a file for text, or with no path, stdout."""
+    return Output(path, format).text() if path else nullcontext(sys.stdout)
 
 
 def _target(path: Path) -> Path:

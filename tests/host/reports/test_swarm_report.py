@@ -8,7 +8,7 @@ import pytest
 
 import lexibot
 from lexibot.radio.heard import judge
-from lexibot.runlog.recorder import Recorder
+from lexibot.runlog.record_writer import RecordWriter
 from support.browser import check_readable, chromium, open_page  # noqa: F401
 
 SAMPLE = Path(__file__).parents[2] / "fixtures" / "swarm-format-1.sqlite"
@@ -16,7 +16,7 @@ SAMPLE = Path(__file__).parents[2] / "fixtures" / "swarm-format-1.sqlite"
 
 def recorded(*teams):
     """A record of these teams, at ever longer intervals."""
-    with closing(Recorder(Path("log"), {})) as recorder:
+    with closing(RecordWriter(Path("log"), {})) as recorder:
         for step, (before, team) in enumerate(zip([{}, *teams], teams, strict=False)):
             events = {name: "changed" if name in before else "joined" for name in team}
             events |= {name: "left" for name in before if name not in team}

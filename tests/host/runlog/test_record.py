@@ -10,7 +10,7 @@ import pytest
 
 import lexibot
 from lexibot.radio.heard import judge
-from lexibot.runlog import recorder
+from lexibot.runlog import record_writer
 from support.damage import trials
 
 # Four MicroPython processes. Once they agreed, robot-3 left and came back, and robot-0 rebooted.
@@ -76,9 +76,9 @@ def test_no_damage_changes_what_is_read(sample):
 
 
 def test_a_team_that_never_rests_stays_within_bounds(monkeypatch):
-    monkeypatch.setattr(recorder, "MAX_CHANGES", 400)
+    monkeypatch.setattr(record_writer, "MAX_CHANGES", 400)
     chance, robots, history = random.Random(1), {}, {}
-    with closing(recorder.Recorder(Path("log"), {})) as writer:
+    with closing(record_writer.RecordWriter(Path("log"), {})) as writer:
         for step in range(1500):
             name = chance.choice("abcd")
             event = chance.choice(["changed", "rebooted", "left"]) if name in robots else "joined"
@@ -100,7 +100,7 @@ def test_a_team_that_never_rests_stays_within_bounds(monkeypatch):
 
 def test_a_team_at_rest_takes_no_room():
     robots = dict.fromkeys("ab", lexibot.Vocabulary([0, 1], [0, 1]))
-    with closing(recorder.Recorder(Path("log"), {})) as writer:
+    with closing(record_writer.RecordWriter(Path("log"), {})) as writer:
         for second in range(100):
             writer.add(judge(robots, second, {} if second else dict.fromkeys(robots, "joined")))
     record = lexibot.load("log")

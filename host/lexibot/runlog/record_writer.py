@@ -15,14 +15,14 @@ from lexibot.radio.heard import Heard, Vocabulary
 from lexibot.runlog.names import reserve_log
 from lexibot.runlog.record import SCHEMA, TABLES, About, rows_of
 from lexibot.runlog.schema import SWARM_RECORD
-from lexibot.util.database import Writer, checksum, drafting, value_of
+from lexibot.util.database import Writer, as_json, checksum, drafting, value_of
 
 MAX_CHANGES = 50_000
 FINEST_GRAIN = 0.5  # seconds
 _ALIKE = {"moments": "agreed", "changes": "robot, event"}  # rows that thinning may merge
 
 
-class Recorder:
+class RecordWriter:
     """Stores only what changes, so a team at rest takes no room. The file appears with `add`."""
 
     def __init__(self, path: Path, settings: Mapping[str, Any]) -> None:
@@ -68,7 +68,7 @@ class Recorder:
         for robot, event in heard.events.items():
             words = heard.robots.get(robot, Vocabulary())
             settled = None if words.settled is None else int(words.settled)
-            choices = _json(words.says), _json(words.understands)
+            choices = as_json(words.says), as_json(words.understands)
             self._append(
                 connection, "changes", heard.seconds, robot, event, settled, words.problem, *choices
             )
@@ -106,15 +106,10 @@ class Recorder:
         self._sums = {table: checksum(rows_of(connection, table)) for table in TABLES}
 
     def _seal(self, connection: sqlite3.Connection) -> None:
-        text = _json(self._about)
+        text = as_json(self._about)
         query = "REPLACE INTO about (rowid, json, checksum) VALUES (1, ?, ?)"
         connection.execute(query, (text, checksum([text, *self._sums.values()])))
 
 
 def _changes(connection: sqlite3.Connection) -> int:
-    count: int = value_of(connection, "SELECT count(*) FROM changes")
-    return count
-
-
-def _json(value: Any) -> str:
-    return msgspec.json.encode(value).decode()
+    return int(value_of(connection, "SELECT count(*) FROM changes"))
