@@ -1,7 +1,6 @@
 """The language that this robot has learned, for its own program to use."""
 
-from lexiboard import storage
-from lexiboard.saved_agent import rebuild
+from lexiboard.saved_agent import recall
 from lexicore import TYPE_CHECKING
 from lexicore.fixed import NONE
 
@@ -57,11 +56,8 @@ class Language:
 
 def load() -> "Language | None":
     """The language that the robot saved at the end of its last run; None if it has none."""
-    try:
-        header, body = storage.read()
-    except (OSError, ValueError):  # `lexibot boards` names the problem
-        return None
-    return Language(rebuild(header, body), header.get("names", ""))
+    agent, names = recall()
+    return Language(agent, names) if agent else None
 
 
 def _look_up(choose: "Callable[[int], int]", index: int, count: int) -> "int | None":

@@ -13,7 +13,16 @@ if TYPE_CHECKING:
     from lexicore.agent import Agent
 
 
-def rebuild(header: "dict[str, Any]", body: bytes) -> "Agent":
+def recall() -> "tuple[Any, str]":
+    """The saved agent, or None if there is none to use, and its meanings' names."""
+    try:
+        header, body = storage.read()
+    except (OSError, ValueError):  # `lexibot boards` names the problem
+        return None, ""
+    return _rebuild(header, body), header.get("names", "")
+
+
+def _rebuild(header: "dict[str, Any]", body: bytes) -> "Agent":
     """The agent with all its state or, if its rule has changed, with its table and parameters."""
     try:
         rule = rules.find(header["rule"])

@@ -134,6 +134,15 @@ def test_a_hostless_robot_starts_within_the_first_heap_of_an_esp32(new_chip):
     assert held < 56 * 1024
 
 
+@pytest.mark.parametrize("name", PROCESSORS)
+def test_a_host_takes_over_a_hostless_robot_for_any_game(new_chip, name):
+    Path("idle.py").write_text(IDLE_RADIO)
+    ports = [new_chip(name).port for _ in range(2)]
+    lexibot.flash(ports, radio=lexibot.RadioSetup(driver="idle.py", hostless=GAME))
+    for game, settings in (("oneway", {"rule": "q", "trials": 5}), ("lexicon", {"robots": 2})):
+        assert played(lexibot.run(game, port=ports, **settings)) == virtual(game, **settings)
+
+
 def test_files_with_the_names_of_built_in_modules_do_no_harm(new_chip):
     ours, other = new_chip("m33-1.26"), new_chip("rv32-1.25")
     names = ("json.py", "array.py", "lib/binascii.py", "lib/hashlib/__init__.py")

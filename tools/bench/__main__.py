@@ -14,9 +14,11 @@ def _pico_rows(uf2: Path) -> Iterator[Row]:
     yield Row("Two emulated Picos, logging on", "exchanges/s", ours, "Belay", belay)
     ours, bytecode = pico.step_microseconds(uf2)
     yield Row("One robot's step at 8×8, emulated Pico", "µs", ours, "all in bytecode", bytecode)
-    yield Row(
-        "Firmware's heap at 16×16, emulated Pico", "KB", pico.heap_bytes(uf2) / 1024, "target", 32
-    )
+    for what, held, limit in (
+        ("Firmware's heap", pico.heap_bytes, pico.CABLED_KB),
+        ("A hostless robot's heap", pico.hostless_heap_bytes, pico.HOSTLESS_KB),
+    ):
+        yield Row(f"{what} at 16×16, emulated Pico", "KB", held(uf2) / 1024, "target", limit)
 
 
 @click.command()

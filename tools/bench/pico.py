@@ -1,5 +1,6 @@
 """The firmware on emulated Picos. Each function takes a MicroPython UF2 image."""
 
+import os
 import tempfile
 import time
 from contextlib import closing
@@ -12,6 +13,7 @@ import lexibot
 from lexibot.boards.build import NATIVE, VIPER, compiled
 from lexibot.boards.firmware import firmware_sources
 from lexibot.inputs.prepare import prepare
+from lexibot.radio.keys import team_path
 from lexicore.games.oneway import OnewayGame
 from lexicore.games.trial import trial
 from lexicore.learner import Learner
@@ -19,6 +21,9 @@ from tools import pico
 from tools.pico import EmulatedPico
 
 PROBES = Path(pico.__file__).with_name("probes.py")
+PARTNER = PROBES.with_name("partner.py")
+DONE_PIN = 2  # as in partner.py
+CABLED_KB, HOSTLESS_KB = 32, 44  # the most heap that a robot may hold
 BYTECODE_ONLY = 6  # as sys.implementation._mpy: version 6, and no architecture
 TRIALS = 40
 BELAY_EXCHANGES = 200
@@ -62,12 +67,34 @@ def heap_bytes(uf2: Path) -> int:
         lexibot.flash(ports)
         board.mpremote("cp", boot, ":")
         for settings in (
-            lexibot.Lexicon(robots=2, meanings=16, max_rounds=1),
+            lexibot.Lexicon(robots=2, meanings=16, patience=1, max_rounds=1),
             lexibot.Oneway(states=16, trials=1, max_steps=20),
             lexibot.Oneway(states=16, trials=1, max_steps=20, rule="q"),
         ):
             lexibot.run(settings, port=ports, log=_new_file("run.db"))
             held.append(int(board.mpremote("cat", "heap")))
+    return max(held)
+
+
+def hostless_heap_bytes(uf2: Path) -> int:
+    """The most that a robot with no host holds at 16x16 after some acts, blank or taught."""
+    driver, team = _new_file("driver.py"), f"bench-{os.getpid()}"
+    driver.write_text("from __main__ import Radio\n", encoding="utf-8")
+    radio = lexibot.RadioSetup(driver=driver, hostless=lexibot.Lexicon(meanings=16), team=team)
+    held = []
+    with _robot(uf2) as board:
+        board.mpremote("cp", PARTNER, ":boot.py")
+        try:
+            lexibot.flash(board.port, radio=radio)
+        finally:
+            team_path(team).unlink(missing_ok=True)
+        for _ in range(2):  # the second time, it starts from the tables that its partner saved
+            deadline = time.monotonic() + pico.PATIENCE_SECONDS
+            while not board.is_high(DONE_PIN):
+                assert time.monotonic() < deadline, "the robot does not play"
+                time.sleep(0.2)
+            held.append(int(board.mpremote("cat", "heap")))
+            board.power_cut()
     return max(held)
 
 

@@ -10,10 +10,11 @@ from random import choice, randrange, seed
 from struct import pack, unpack
 from time import ticks_add, ticks_diff, ticks_ms
 
-from lexiboard import language, storage
+from lexiboard import storage
 from lexiboard.radio.node import Node
 from lexiboard.radio.visit import Visit
 from lexiboard.radio.visitor import Visitor
+from lexiboard.saved_agent import recall
 from lexicore import TYPE_CHECKING, const
 from lexicore.channel import Channel
 from lexicore.fixed import NONE
@@ -117,9 +118,9 @@ class Hostless(Visitor):
         board.set_up(*shape)
         kept = storage.summary() or {}
         fitting = (kept.get("rule"), kept.get("rows"), kept.get("columns")) == shape
-        remembered = language.load() if fitting else None
+        remembered = recall()[0] if fitting else None
         if remembered:
-            board.set_agent(remembered.agent)
+            board.set_agent(remembered)
         self.player = board.agent
         for name, value in game["integers"].items():
             setattr(self.player, name, value)

@@ -59,7 +59,7 @@ def _role(board: "BoardRobot", usb: "UsbLink", radio: "Radio", settings: "dict[s
     if settings.get("hostless"):
         from lexiboard.radio.hostless import Hostless
 
-        return Hostless(board, air, settings["hostless"])
+        return Hostless(board, air, settings.pop("hostless"))  # whose heap is then free
 
     from lexiboard.radio.node import Node
     from lexiboard.radio.visitor import Visitor

@@ -3,8 +3,8 @@
 import json
 from time import ticks_diff, ticks_ms
 
-from lexiboard import language
 from lexiboard.radio.visit import Visit, ordered
+from lexiboard.saved_agent import recall
 from lexicore import TYPE_CHECKING, const
 from lexicore.radio import messages as r
 from lexicore.radio.station import FRAME, HERE
@@ -33,9 +33,8 @@ class Node:
         self.visit: Visit | None = None  # the act that this robot was last told to speak in
         self.ticket = b""  # what the next speaker must show
         self.host = self.guest = self.caller = b""  # identities
-        self.for_host = Responder(self.board, self.serve)
-        self.for_guest = Responder(self.board, self.serve)
         self.for_others = Responder(self.board, self.serve)  # never in sequence
+        self.for_host = self.for_guest = self.for_others  # until there is one
         self.held: tuple[bytes, bytes, bytes] | None = None  # a REPORT, until there is news
         self.held_at = ticks_ms()
         self.words: dict[bytes, bytes] = {}  # what each who asks is reading, chunk by chunk
@@ -137,10 +136,9 @@ class Node:
         return bytes((admitted, self.settled()))
 
     def vocabulary(self) -> "dict[str, Any]":
-        words = language.Language(self.board.agent) if self.board.agent else language.load()
-        if not words or words.role != "player":
+        player = self.board.agent or recall()[0]
+        if not player or player.GAME != "lexicon":
             return {}
-        player = words.agent
         return {
             "says": [player.signal_for(meaning) for meaning in range(player.meanings)],
             "understands": [player.meaning_of(signal) for signal in range(player.signals)],

@@ -1,8 +1,10 @@
 """Compiles the firmware for a board, as far as its MicroPython accepts."""
 
 import re
+import threading
 from collections.abc import Mapping
 
+from lexibot.boards.joining import joined
 from lexibot.util.cross_compiler import cross_compile
 
 VIPER = ("lexicore/kernels.py", "lexiboard/tones.py")  # whose functions are written for viper
@@ -20,22 +22,34 @@ ARCHITECTURES = (
 )
 # Modules of MicroPython's that a file with the same name would hide
 HIDEABLE = rb"(array|binascii|hashlib|json|os|random|select|socket|struct|time)\b"
+_MACHINE_CODE = b"@micropython.native\ndef f(): pass"  # whose header names both versions
+_ONE_PARSER = threading.Lock()  # boards are flashed at once, which Python 3.11's `ast` fails at
 
 
-def compiled(sources: Mapping[str, bytes], mpy: int) -> dict[str, bytes]:
+def compiled(sources: Mapping[str, bytes], mpy: int, *, hostless: bool = False) -> dict[str, bytes]:
     """The files for a board with this `sys.implementation._mpy`.
 
     Files outside our packages stay source: main.py must, and a user's rules and program then
-    outlive an upgrade of MicroPython.
+    outlive an upgrade of MicroPython. A `hostless` robot has the most code, and spends its time on
+    packets, so its modules are joined and only its loops become machine code.
     """
-    files = {}
-    for path, source in sources.items():
-        if "/" not in path:
-            files[path] = source
-        elif code := _module(path, with_built_ins(source), mpy):
-            files[path.removesuffix(".py") + ".mpy"] = code
-        else:
-            files[path] = with_built_ins(source)
+    version, sub_version, number = mpy & 0xFF, mpy >> 8 & 3, mpy >> 10 & 15
+    architecture = dict(enumerate(ARCHITECTURES)).get(number)
+    ours = {path: source for path, source in sources.items() if "/" in path}
+    files = {path: source for path, source in sources.items() if path not in ours}
+    header = cross_compile("probe", _MACHINE_CODE, "-march=armv6m")
+    if version != header[1]:  # the board compiles them, which takes less heap one by one
+        return files | {path: with_built_ins(source) for path, source in ours.items()}
+    if architecture and sub_version == header[2] & 3:
+        hot = VIPER if hostless else (*VIPER, *NATIVE)
+        ours |= {path: _with_emitters(path, ours[path]) for path in hot if path in ours}
+    if hostless:
+        with _ONE_PARSER:
+            ours = joined(ours)
+    for path, source in ours.items():
+        options = [f"-march={architecture}"] if b"@micropython" in source else []
+        code = cross_compile(path, with_built_ins(source), *options)
+        files[path.removesuffix(".py") + ".mpy"] = code
     return files
 
 
@@ -43,17 +57,6 @@ def with_built_ins(source: bytes) -> bytes:
     """The source, importing `ujson` for `json` and so on, which a user's json.py does not hide."""
     source = re.sub(rb"(?m)^( *)import " + HIDEABLE + rb"(?=\r?$)", rb"\1import u\2 as \2", source)
     return re.sub(rb"(?m)^( *)from " + HIDEABLE, rb"\1from u\2", source)
-
-
-def _module(path: str, source: bytes, mpy: int) -> bytes | None:
-    version, sub_version, number = mpy & 0xFF, mpy >> 8 & 3, mpy >> 10 & 15
-    architecture = dict(enumerate(ARCHITECTURES)).get(number)
-    if architecture and (path in VIPER or path in NATIVE):
-        code = cross_compile(path, _with_emitters(path, source), f"-march={architecture}")
-        if (code[1], code[2] & 3) == (version, sub_version):
-            return code
-    code = cross_compile(path, source)
-    return code if code[1] == version else None
 
 
 def _with_emitters(path: str, source: bytes) -> bytes:

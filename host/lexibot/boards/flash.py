@@ -174,7 +174,8 @@ class _Job:
             self.restart()
             raise LexibotError(objection)
         config |= {"name": result.name, "build": current_build()}
-        changes = installation(board, compiled(sources, board.mpy), config, kept)
+        files = compiled(sources, board.mpy, hostless="hostless" in (config.get("radio") or ()))
+        changes = installation(board, files, config, kept)
         self.apply(changes, board.approach)
         result.backed_up = changes.moved
         self.port.remember()

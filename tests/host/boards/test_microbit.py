@@ -14,8 +14,8 @@ from micropython_microbit_fs import get_files
 from serial.tools.list_ports_common import ListPortInfo
 
 import lexibot
+from lexibot.boards.linker import linked
 from lexibot.boards.microbit import files
-from lexibot.boards.microbit.linker import linked
 from lexibot.boards.microbit.order import Order
 from lexibot.boards.microbit.shrinker import shrunk
 from lexibot.links import ports

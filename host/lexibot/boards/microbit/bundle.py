@@ -4,9 +4,9 @@ import ast
 import json
 
 from lexibot.boards.firmware import all_sources, current_build
+from lexibot.boards.linker import linked
 from lexibot.boards.microbit.backups import KEY_DIGITS
 from lexibot.boards.microbit.files import CHUNK_BYTES, CHUNKS, CODE, chunks, signed
-from lexibot.boards.microbit.linker import linked
 from lexibot.boards.microbit.shrinker import shrunk
 from lexibot.boards.names import MAX_BYTES
 from lexibot.errors import BadInput

@@ -4,18 +4,14 @@ import ast
 import itertools
 import keyword
 import string
-from array import array
 from collections import Counter
 from collections.abc import Iterator
-from io import BytesIO
 from typing import TypeVar
 
 import python_minifier
 
-from lexibot.boards.microbit.linker import bound_names
-
-# Attributes of these may be used on any object, so they keep their names.
-BUILT_IN = {name for kind in (str, bytearray, list, dict, array, BytesIO) for name in dir(kind)}
+from lexibot.boards.linker import bound_names
+from lexibot.boards.renaming import BUILT_IN
 
 _Node = TypeVar("_Node", bound=ast.AST)
 

@@ -16,31 +16,45 @@ def linked(script: str, sources: Mapping[str, bytes]) -> ast.Module:
 
     Constants take the place of their names, and other global names are made unique.
     """
-    linker = _Linker(sources)
+    linker = Linker(sources)
     linker.add(script)
-    return ast.fix_missing_locations(ast.Module(linker.body, []))
+    return linker.program()
 
 
-class _Linker:
+def module_of(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+class Linker:
+    """Gathers modules, each after those that it imports."""
+
     def __init__(self, sources: Mapping[str, bytes]) -> None:
-        self.sources = {
-            path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): source
-            for path, source in sources.items()
-        }
+        self.sources = {module_of(path): source for path, source in sources.items()}
         self.modules: dict[str, Symbols] = {}
         self.body: list[ast.stmt] = []
         self.count = 0
 
+    def program(self) -> ast.Module:
+        return ast.fix_missing_locations(ast.Module(self.body, []))
+
+    def unique(self, name: str, number: int) -> str:
+        """What to call a global name of the module with this number."""
+        return f"{name}_{number}"
+
+    def late_import(self, statement: ast.ImportFrom) -> ast.stmt | list[ast.stmt]:
+        """What takes the place of an import that is not at the top of its module."""
+        raise BadInput(f"on a micro:bit, import {statement.module} at the top of the file")
+
     def add(self, source: str | bytes) -> Symbols:
         self.count += 1
-        suffix = f"_{self.count}"
+        number = self.count
         symbols: Symbols = {}
         statements = [s for s in _running(ast.parse(source).body) if not self.absorbs(s, symbols)]
-        for name in bound_names(statements):
-            symbols[name] = ast.Name(name + suffix, ast.Load())
+        own = {name: self.unique(name, number) for name in sorted(bound_names(statements))}
+        symbols |= {name: ast.Name(own[name], ast.Load()) for name in own}
         for statement in statements:
             if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-                statement.name += suffix
+                statement.name = own[statement.name]
             self.body.append(_Resolver(self, symbols).visit(statement))
         return symbols
 
@@ -50,6 +64,8 @@ class _Linker:
             case ast.ImportFrom(str(module), aliases) if module in self.sources:
                 for alias in aliases:
                     symbols[alias.asname or alias.name] = self.member(module, alias.name)
+            case ast.ImportFrom(package, [alias]) if f"{package}.{alias.name}" in self.sources:
+                symbols[alias.asname or alias.name] = f"{package}.{alias.name}"
             case ast.Import([ast.alias(module, nickname)]) if module in self.sources:
                 package = module.partition(".")[0]
                 symbols[nickname or package] = module if nickname else package
@@ -72,7 +88,7 @@ class _Linker:
 class _Resolver(ast.NodeTransformer):
     """Writes what a module's global names stand for."""
 
-    def __init__(self, linker: _Linker, symbols: Symbols) -> None:
+    def __init__(self, linker: Linker, symbols: Symbols) -> None:
         self.linker = linker
         self.symbols = symbols
 
@@ -88,8 +104,10 @@ class _Resolver(ast.NodeTransformer):
                 node.bases = [self.visit(base) for base in node.bases]
                 node.body = [self.member_of_class(statement) for statement in node.body]
                 return node
+            case ast.arg():  # viper knows its types by their names
+                return node
             case ast.ImportFrom(module) if module in self.linker.sources:
-                raise BadInput(f"on a micro:bit, import {module} at the top of the file")
+                return self.linker.late_import(node)
         return self.generic_visit(node)
 
     def member_of_class(self, statement: ast.stmt) -> ast.stmt:
@@ -116,10 +134,12 @@ def _running(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
     """A module's statements without those for type checkers, and with an import for each module."""
     for statement in statements:
         match statement:
-            case ast.If(ast.Name("TYPE_CHECKING"), _, otherwise):
+            case ast.If(ast.Name("TYPE_CHECKING") | ast.Constant(False), _, otherwise):
                 yield from otherwise
             case ast.Import(aliases):
                 yield from (ast.Import([alias]) for alias in aliases)
+            case ast.ImportFrom("lexiboard" | "lexicore" as package, aliases):
+                yield from (ast.ImportFrom(package, [alias], 0) for alias in aliases)
             case _:
                 yield statement
 
