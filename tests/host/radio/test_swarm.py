@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -59,7 +60,7 @@ def test_one_command_starts_shows_and_records_a_swarm():
     done = cli.lexibot("swarm", "--until-agreed", "--seconds=60", *options)
     heard, record = json.loads(done.stdout), lexibot.load("log")
     assert "cannot be repeated" in done.stderr
-    assert "3 robots, 0 settled" in done.stderr
+    assert re.search(r"3 robots, \d settled, \d+% understood.*; words: ", done.stderr)
     assert (heard["agreed"], sorted(heard["lexicon"])) == (True, [0, 1, 2])
     assert (record.meanings, record.ended) == (["food", "water", "home"], True)
     assert record.agreed_at == record.seconds == heard["seconds"]
