@@ -1,5 +1,6 @@
 """Checks values against their declarations, and words what is wrong for whoever typed them."""
 
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
@@ -57,12 +58,12 @@ def _meaning_names(meanings: Any) -> list[str] | None:
         meanings = [name.strip() for name in meanings.removesuffix(",").split(",")]
     if not isinstance(meanings, list) or not all(isinstance(m, str) for m in meanings):
         return None
-    for name in meanings:
+    for name, times in Counter(meanings).items():
         if not (0 < len(name) <= MAX_NAME and name.isprintable()):
             raise BadInput(
                 f"a meaning's name takes 1 to {MAX_NAME} printable characters, not {name!r}"
             )
-        if meanings.count(name) > 1:
+        if times > 1:
             raise BadInput(f"two meanings are named {name!r}")
     return list(meanings)
 

@@ -16,10 +16,11 @@ from lexibot.worlds.times import instant, maybe_thousands, time_columns
 HEADINGS = "source target,src dst,from to,speaker listener,node1 node2,i j t,i j time,i j weight"
 MISSING = re.compile(r"|[-?.]|N/?A|n/a|NaN|nan|NULL|null|[Nn]one|<NA>|\\N|#N/A|#[A-Z]+[!?]")
 _ADD_HEADING = "name the columns first, as in `source target weight` or `time source target`"
-_QUOTED = r'"[^"]*"'
+_QUOTED = re.compile(r'"[^"]*"')
 _REMARK = r"\s#(\s+[^\d\s].*|\s*)$"  # but "Robot #1" and "Robot # 1" are labels
 _ATTRIBUTES = r"[\s,;|]\{('.*)?\}.*"  # as networkx appends them
-_TUPLE = r"(?<![^\s,;|])\([-\d\s,]+\)"  # networkx labels a grid's robots (0, 1)
+_IGNORED = re.compile(f"({_QUOTED.pattern})|{_REMARK}|{_ATTRIBUTES}")  # unless in quotes
+_TUPLE = re.compile(r"(?<![^\s,;|])\([-\d\s,]+\)")  # networkx labels a grid's robots (0, 1)
 
 Edges = list[tuple[str, str]]
 
@@ -66,9 +67,8 @@ def parse_edges(text: str, name: str) -> Edges | Recording:
 
 def _row(place: str, text: str, delimiters: str = "\t;,|") -> Row:
     """Split a line at the first of the delimiters that it holds, or else at spaces."""
-    line = re.sub(f"({_QUOTED})|{_REMARK}|{_ATTRIBUTES}", r"\1", text)
-    line = re.sub(_TUPLE, r'"\g<0>"', line)
-    unquoted = re.sub(_QUOTED, "_", line).strip()
+    line = _TUPLE.sub(r'"\g<0>"', _IGNORED.sub(r"\1", text))
+    unquoted = _QUOTED.sub("_", line).strip()
     delimiter = next((mark for mark in delimiters if mark in unquoted), " ")
     cells = next(csv.reader([line.rstrip(" \t,;|")], delimiter=delimiter, skipinitialspace=True))
     row = Row(place, text, [cell.strip() for cell in cells] if any(cells) else [], delimiter)

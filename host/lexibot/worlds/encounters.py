@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator
+from copy import copy
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -48,10 +49,27 @@ def share_in_range(reach: float) -> float:
 
 def meetings(schedule: Schedule, seed: int) -> Iterator[Meeting]:
     """Yield every round of a seed, without end. Nothing that the robots say changes them."""
-    links = sorted((min(p), max(p)) for p in zip(schedule.firsts, schedule.seconds, strict=True))
     schedule.start(seed)
+    return _walks(schedule) if isinstance(schedule, Arena) else _contacts(schedule)
+
+
+def _contacts(schedule: Schedule) -> Iterator[Meeting]:
+    links = sorted((min(p), max(p)) for p in zip(schedule.firsts, schedule.seconds, strict=True))
     for rounds in count():
         schedule.advance(rounds)
-        spots = zip(schedule.xs, schedule.ys, strict=True) if isinstance(schedule, Arena) else ()
-        positions = [(x / SIDE, y / SIDE) for x, y in spots]
-        yield Meeting(positions, [link for link in links if schedule.in_touch(*link)])
+        yield Meeting([], [link for link in links if schedule.in_touch(*link)])
+
+
+def _walks(arena: Arena) -> Iterator[Meeting]:
+    import numpy as np  # a run does without it
+
+    firsts, seconds = np.triu_indices(len(arena.xs), 1)
+    # With numpy's arrays, the core's test for one pair answers for all of them at once.
+    whole: Any = copy(arena)
+    for rounds in count():
+        arena.advance(rounds)
+        whole.xs, whole.ys = np.array([arena.xs, arena.ys], np.int32)
+        near = whole.in_touch(firsts, seconds)
+        positions = [(x / SIDE, y / SIDE) for x, y in zip(arena.xs, arena.ys, strict=True)]
+        links = zip(firsts[near].tolist(), seconds[near].tolist(), strict=True)
+        yield Meeting(positions, list(links))
