@@ -103,6 +103,11 @@ def test_a_sweep():
     assert sweep.cells[0]["mean_understood"] is None
 
 
+def test_an_experiment_file_names_the_runs_that_it_named():
+    today = lexibot.sweep("noise.toml", store="today.sweep")
+    assert list(today["digest"]) == list(lexibot.load("noise.sweep")["digest"])
+
+
 @pytest.mark.parametrize(("store", "cell"), [("noise.sweep", 1), ("robots.sweep", 0)])
 def test_a_sweep_replays_and_reports(store, cell):
     assert lexibot.replay(store, cell, 1).digest in lexibot.load(store)["digest"]
