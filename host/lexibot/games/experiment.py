@@ -17,7 +17,7 @@ from lexibot.rules.mix import Part, parts_of
 from lexibot.rules.parameters import configure
 from lexibot.rules.spec import RuleSpec
 from lexibot.settings.games import MAX_SEED, GameSettings
-from lexibot.util.text import counted, percent
+from lexibot.util.text import counted, share
 from lexibot.worlds import LiveWorldSpec, TableWorldSpec, check_simulable
 from lexibot.worlds.confusion_file import read_confusions
 from lexibot.worlds.live import Backend
@@ -135,7 +135,7 @@ class Experiment(msgspec.Struct, frozen=True, tag_field="game"):
     def verdict(self, outcome: Outcome) -> str:
         """Whether the run was solved, and why it stopped."""
         if outcome.solved_at is None:
-            return f"Not solved, at {percent(outcome.efficiency)} efficiency."
+            return f"Not solved, at {share(outcome.efficiency)} efficiency."
         return f"Solved after {counted(outcome.solved_at, 'exchange')}."
 
     def cautions(self, results: Mapping[str, Any]) -> list[str]:

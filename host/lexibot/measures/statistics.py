@@ -100,13 +100,13 @@ def in_words(found: dict[str, Any], measures: Sequence[Measure]) -> list[str]:
     if found["solved_runs"]:
         interval = found["median_interval"]
         lines.append(
-            f"Median solved_at of the {counted(found['solved_runs'], 'solved run')}:"
-            f" {found['median_solved_at']:,.0f} exchanges"
+            f"Median of the {counted(found['solved_runs'], 'solved run')}:"
+            f" {found['median_solved_at']:,.0f} exchanges until solved"
             + (" (95% interval {:,.0f} to {:,.0f})".format(*interval) if interval else "")
         )
     means = [m for m in measures if not (m.total or m.rule) and found.get(m.statistic) is not None]
     return [
         *lines,
-        "Means: " + ", ".join(f"{m.name} {m.worded(found[m.statistic])}" for m in means),
+        "Means: " + ", ".join(f"{m.label.lower()} {m.worded(found[m.statistic])}" for m in means),
         *aligned(rule_table(measures, lambda measure: found[measure.statistic])),
     ]

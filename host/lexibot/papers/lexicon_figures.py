@@ -43,8 +43,9 @@ def plates(
 
 def _panels(pair: Sequence[PlayedSeries]) -> list[Panel]:
     cells = (cell for played in pair for row in played.cells.values() for cell in row)
-    longest = max((cell.rounds.high for cell in cells if cell.rounds), default=1)
-    scales = [("success", "runs solved (%)", 100), ("rounds", "rounds to consensus", longest)]
+    scales = [("success", "runs solved (%)", 100.0)]
+    if highs := [cell.rounds.high for cell in cells if cell.rounds]:
+        scales.append(("rounds", "rounds to consensus", max(highs)))
     return [partial(_panel, played, *scale) for scale in scales for played in pair]
 
 

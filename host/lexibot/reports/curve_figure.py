@@ -12,8 +12,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from lexibot.errors import BadInput
 from lexibot.measures.learning_curve import LearningCurve
 from lexibot.measures.measure import EFFICIENCY, Measure
-from lexibot.reports.figure_kit import COLOURS, styled
-from lexibot.util.outputs import FIGURE_MARK, FIGURES, Format, Output
+from lexibot.reports.figure_kit import COLOURS, save_figure, styled
+from lexibot.util.outputs import FIGURES, Format, Output
 
 LONG = 50  # rounds, beyond which time may be drawn logarithmically
 _DASHES = ("-", "--", ":", "-.")  # for when the colours run out
@@ -48,9 +48,7 @@ def plot_curves(
             lines, labels = figure.axes[0].lines, list(map(str, named))
             figure.legend(lines, labels, loc="outside lower center", ncols=1 + columns)
         if out:
-            format = figure_format(out)
-            with Output(out, format).binary() as file:
-                figure.savefig(file, format=format.name.lower(), metadata={"Creator": FIGURE_MARK})
+            save_figure(figure, Output(out, figure_format(out)))
     return figure
 
 

@@ -98,13 +98,18 @@ def inline(figure: Figure) -> Markup:
 def save_figures(figures: Mapping[str, Figure], folder: str | Path) -> None:
     """Save each figure as PNG, SVG and PDF; or none, if one would replace a user's file."""
     files = [
-        (figure, format, Output(Path(folder, name + format.suffixes[0]), format, default=True))
+        (figure, Output(Path(folder, name + format.suffixes[0]), format, default=True))
         for name, figure in figures.items()
         for format in FIGURES
     ]
-    for figure, format, output in files:
-        with output.binary() as file:
-            figure.savefig(file, format=format.name.lower(), metadata={"Creator": FIGURE_MARK})
+    for figure, output in files:
+        save_figure(figure, output)
+
+
+def save_figure(figure: Figure, output: Output) -> None:
+    """Save a figure, marked as Lexibot's own."""
+    with output.binary() as file:
+        figure.savefig(file, format=output.format.name.lower(), metadata={"Creator": FIGURE_MARK})
 
 
 def check_figure_folder(folder: str | Path | None) -> None:

@@ -1,14 +1,17 @@
 """Renders a page that needs no network and no other file."""
 
+import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
 import lexibot
+from lexibot.reports.figure_kit import check_figure_folder
 from lexibot.util import text
-from lexibot.util.outputs import Output
+from lexibot.util.outputs import HTML, Output
 from lexibot.util.palette import THEME, signal_colour
 
 SHORT_CELL, LONG_WORD = 10, 18  # characters: the one is never broken, and the other anywhere
@@ -40,8 +43,17 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.globals.update(
     text=text, theme=THEME, signal_colour=signal_colour, width_needed=_width_needed
 )
+_TEMPLATES.filters["number"] = "{:,.0f}".format
+_TEMPLATES.filters["utc"] = lambda unix: time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(unix))
 _TEMPLATES.tests["short"] = lambda cell: len(_shown(cell)) <= SHORT_CELL
 _TEMPLATES.tests["long"] = lambda cell: _longest_word(cell) > LONG_WORD
+
+
+def page_output(out: str | Path | None, default: Path, figures: str | Path | None) -> Output:
+    """Choose a page's file. If it or the figures' folder is unfit, say so before the work."""
+    output = Output(out or default, HTML, default=not out)
+    check_figure_folder(figures)
+    return output
 
 
 def write_page(template: str, out: Output, **context: Any) -> None:

@@ -1,6 +1,5 @@
 """One run as a page."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
@@ -15,16 +14,15 @@ from lexibot.measures.measure import EFFICIENCY
 from lexibot.reports import language_figures, slider, time_figures
 from lexibot.reports.command_line import repeat_command, repeat_conditions
 from lexibot.reports.curves import POINTS, read_curves, read_timeline
-from lexibot.reports.figure_kit import check_figure_folder, inline, save_figures, styled
+from lexibot.reports.figure_kit import inline, save_figures, styled
 from lexibot.reports.game_page import GamePage, page_type
 from lexibot.reports.heading import heading
-from lexibot.reports.page import write_page
+from lexibot.reports.page import page_output, write_page
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.rows import FaultKind
 from lexibot.runlog.tallies import count_faults, over_stretches, tally_links
 from lexibot.settings.declarations import spelled
 from lexibot.util import shell
-from lexibot.util.outputs import HTML, Output
 from lexibot.util.text import duration
 
 MOST_FAULTS, DETAIL_LENGTH = 200, 300
@@ -34,8 +32,7 @@ MOST_NAMES = 8_000  # of robots, in the sentences on who disagrees
 def report_run(log: str | Path, out: str | Path | None, figures: str | Path | None) -> Path:
     """Draw a run as a page, by default beside its log."""
     with RunLog(log) as stored, styled():
-        output = Output(out or stored.path.with_suffix(".html"), HTML, default=not out)
-        check_figure_folder(figures)
+        output = page_output(out, stored.path.with_suffix(".html"), figures)
         experiment = stored.experiment
         page = page_type(experiment.settings.game)(stored, read_timeline(stored))
         drawn, links = dict(_figures(page)), _links(page)
@@ -139,7 +136,7 @@ def _origin(log: RunLog) -> dict[str, Any]:
         "settings": experiment.settings,
         "parts": experiment.parts,
         "heading": heading(experiment),
-        "started": time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(log.meta("started"))),
+        "started": log.meta("started"),
         "command": repeat_command(experiment, log.path),
         "conditions": list(repeat_conditions(experiment)),
         "particulars": [

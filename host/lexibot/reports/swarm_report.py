@@ -1,7 +1,6 @@
 """A swarm's record as a page."""
 
 import math
-import time
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +13,13 @@ from lexibot.measures.disagreement import disagreements
 from lexibot.measures.language import dictionary
 from lexibot.radio.heard import Heard, Vocabulary
 from lexibot.reports.curves import Timeline
-from lexibot.reports.figure_kit import COLOURS, check_figure_folder, inline, save_figures, styled
+from lexibot.reports.figure_kit import COLOURS, inline, save_figures, styled
 from lexibot.reports.language_figures import forming
-from lexibot.reports.page import write_page
+from lexibot.reports.page import page_output, write_page
 from lexibot.reports.time_figures import as_shares, legend, mark, over_time
 from lexibot.runlog.record import Change, SwarmRecord
-from lexibot.util.outputs import HTML, Output
 from lexibot.util.palette import signal_colour
-from lexibot.util.text import percent
+from lexibot.util.text import share
 from lexicore.fixed import NONE
 
 POINTS = 600  # on a curve
@@ -31,8 +29,7 @@ MOST_EVENTS, MOST_NAMES = 200, 400
 
 def report_swarm(record: SwarmRecord, out: str | Path | None, figures: str | Path | None) -> Path:
     """Draw a record as a page, by default beside it."""
-    page = Output(out or record.path.with_suffix(".html"), HTML, default=not out)
-    check_figure_folder(figures)
+    page = page_output(out, record.path.with_suffix(".html"), figures)
     # If the robots were switched off before the listener, the end is when they were last there.
     ends = [m.seconds for m in record.moments if m.robots > 1] or [record.moments[0].seconds]
     last = record.at(ends[-1])
@@ -40,10 +37,8 @@ def report_swarm(record: SwarmRecord, out: str | Path | None, figures: str | Pat
         c for c in record.changes if c.event != "changed" and c.seconds > record.moments[0].seconds
     ]
     talkers = {name: words for name, words in last.robots.items() if words.says}
-    says, understands = (
-        [w.says for w in talkers.values()],
-        [w.understands for w in talkers.values()],
-    )
+    says = [words.says for words in talkers.values()]
+    understands = [words.understands for words in talkers.values()]
     with styled():
         drawn = {"learning": _efficiency(record), "robots": _presence(record, events)}
         if record.meanings:
@@ -53,7 +48,6 @@ def report_swarm(record: SwarmRecord, out: str | Path | None, figures: str | Pat
             page,
             record=record,
             last=last,
-            started=time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(record.started)),
             figures={name: (inline(figure), figure.get_label()) for name, figure in drawn.items()},
             slider=_slider(record, _stages(record, last, SLIDER_STAGES)),
             words=dictionary(says),
@@ -102,7 +96,7 @@ def _efficiency(record: SwarmRecord) -> Figure:
     figure, axes = _over_time(record, "Efficiency")
     _steps(axes, record, "efficiency")
     as_shares(axes)
-    first, last = (percent(record.moments[at].efficiency) for at in (0, -1))
+    first, last = (share(record.moments[at].efficiency) for at in (0, -1))
     figure.set_label(f"Efficiency goes from {first} to {last}.")
     return figure
 

@@ -10,7 +10,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFor
 from lexibot.reports.curves import POINTS, Curve, Curves, Timeline
 from lexibot.reports.figure_kit import ALARM, COLOURS, MUTED, PANEL
 from lexibot.reports.game_page import GamePage
-from lexibot.util.text import duration, percent
+from lexibot.util.text import duration, share
 
 BLUE, ORANGE, GREEN = COLOURS[:3]
 FEW_POINTS = 30  # so many are each marked
@@ -23,7 +23,7 @@ def learning(page: GamePage, curves: Curves) -> Figure:
     if (first := page.first_efficiency()) is not None:
         rounds, values = [0, *rounds], [first, *values]
     _plot(axes, Curve(rounds, values), color=BLUE, label="efficiency", zorder=3)
-    figure.set_label(f"Efficiency goes from {percent(values[0])} to {percent(values[-1])}.")
+    figure.set_label(f"Efficiency goes from {share(values[0])} to {share(values[-1])}.")
     axes.stairs(
         curves.success.values,
         [0, *curves.success.rounds],

@@ -9,7 +9,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from lexibot.reports.figure_kit import inline, save_figures, styled
-from lexibot.reports.page import write_page
+from lexibot.reports.page import page_output, write_page
 from lexibot.settings.declarations import spelled
 from lexibot.sweeps import figures as panels
 from lexibot.sweeps.charts import Chart, charts, families, label, position
@@ -19,7 +19,6 @@ from lexibot.sweeps.results import Sweep
 from lexibot.sweeps.store import CURVE_CELLS, reading
 from lexibot.sweeps.wording import ABOUT_RATIOS, cell_table, means_table, shown
 from lexibot.util import shell
-from lexibot.util.outputs import HTML, Output
 
 MOST_FIGURES = 8  # charts of each kind
 MOST_CELLS = 2000
@@ -34,7 +33,7 @@ def report_sweep(
     sweep: Sweep, out: str | Path | None = None, figures: str | Path | None = None
 ) -> Path:
     """Draw a sweep as a page, by default in its folder."""
-    page = Output(out or sweep.folder / "report.html", HTML, default=not out)
+    page = page_output(out, sweep.folder / "report.html", figures)
     plan, cells = sweep.plan, sweep.cells
     maps = [chart for chart in charts(cells, plan.axes, MOST_ROWS) if len(chart.lines) > 1]
     lines = list(charts(cells, plan.axes, MOST_CURVES))

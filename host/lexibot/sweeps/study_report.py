@@ -10,10 +10,10 @@ from lexibot.measures.measure import rule_table
 from lexibot.measures.statistics import in_words
 from lexibot.reports.command_line import repeat_command, repeat_conditions
 from lexibot.reports.curves import Timeline
-from lexibot.reports.figure_kit import ACCENT, check_figure_folder, inline, save_figures, styled
+from lexibot.reports.figure_kit import ACCENT, inline, save_figures, styled
 from lexibot.reports.game_page import page_type
 from lexibot.reports.heading import heading
-from lexibot.reports.page import write_page
+from lexibot.reports.page import page_output, write_page
 from lexibot.reports.time_figures import as_shares, over_time
 from lexibot.runlog.reader import RunLog
 from lexibot.runlog.study_folder import StudyFolder
@@ -21,7 +21,6 @@ from lexibot.runlog.tallies import count_faults
 from lexibot.sweeps.study_results import Study, open_study
 from lexibot.util import shell
 from lexibot.util.database import value_of
-from lexibot.util.outputs import HTML, Output
 
 MOST_CURVES, MOST_ROWS = 100, 1000
 POINTS = 150  # of a curve, at most; they are closest at the start, where a team learns
@@ -30,8 +29,7 @@ START = Timeline(0, logarithmic=False)
 
 def report_study(folder: StudyFolder, out: str | Path | None, figures: str | Path | None) -> Path:
     """Draw a study as a page, by default in its folder."""
-    page = Output(out or folder.path / "report.html", HTML, default=not out)
-    check_figure_folder(figures)
+    page = page_output(out, folder.path / "report.html", figures)
     study = open_study(folder)
     experiment, summary = study.experiment, study.summary()
     faults = folder.from_each_log(lambda log: sum(fault.times for fault in count_faults(log)))

@@ -49,7 +49,7 @@ class Output:
 
     def __init__(self, path: str | Path, format: Format, *, default: bool = False) -> None:
         self.path = Path(path)
-        self._format = format
+        self.format = format
         self._default = default
         self._check()
 
@@ -103,7 +103,7 @@ class Output:
                 raise BadInput(f"cannot write {path}: {place} is read-only; name another place")
 
     def _problem(self, target: Path) -> str | None:
-        path, (name, suffixes, mark) = self.path, self._format
+        path, (name, suffixes, mark) = self.path, self.format
         if path.is_dir():
             return f"{path} is a folder; name a file to write"
         if belongs_to_database(path):

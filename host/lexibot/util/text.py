@@ -52,9 +52,8 @@ def shortened(names: Sequence[str], most: int = 16) -> list[str]:
         for name in pair:
             shared[name] = max(shared[name], len(commonprefix(pair)))  # noqa: RUF071
 
-    head = (
-        most // 3 if len({name[: most // 3] for name in names}) > 1 else 0
-    )  # if it tells any apart
+    starts_differ = len({name[: most // 3] for name in names}) > 1
+    head = most // 3 if starts_differ else 0
 
     def cut(name: str) -> str:
         if len(name) > most and shared[name] >= most - 1:

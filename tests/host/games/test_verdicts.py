@@ -99,3 +99,20 @@ def test_five_robots_are_refused_a_graph_of_three_as_six_are():
         with pytest.raises(lexibot.BadInput, match="has 3 robots"):
             lexibot.run(lexibot.Lexicon(robots=robots, topology="three.edges"))
     assert len(lexibot.run(lexibot.Lexicon(topology="three.edges")).tables) == 3
+
+
+@pytest.mark.filterwarnings("ignore::lexibot.Notice")
+def test_a_verdict_gives_the_efficiency_as_it_is_listed():
+    run = lexibot.run("lexicon", rule="aco", robots=7, max_rounds=1)
+    with lexibot.RunLog(run) as log:
+        verdict, listed = log.experiment.verdict(run), log.experiment.measured(run)
+    assert f"at {run.efficiency:.1%} efficiency" in verdict
+    assert listed["Efficiency"] == f"{run.efficiency:.1%}"
+
+
+def test_the_statistics_of_many_runs_name_no_column():
+    text = cli.lexibot("run", "lexicon", "--rule", "aco", "--runs", 2).stdout
+    findings = text[text.index("Solved:") :]
+    assert "exchanges until solved" in findings
+    assert "agreed at exchange" in findings
+    assert "_at" not in findings

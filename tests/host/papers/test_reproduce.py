@@ -74,6 +74,12 @@ def test_the_command_prints_json_and_writes_a_page(small):
 
 
 @pytest.mark.slow
+def test_too_few_runs_for_a_median_leave_no_empty_chart():
+    for chart in lexibot.reproduce("lexicon", 5, jobs=1).charts:
+        assert [axes.get_ylabel() for axes in chart.draw().axes] == ["runs solved (%)"] * 2
+
+
+@pytest.mark.slow
 def test_even_one_run_gives_the_terminals_tables_and_every_figure():
     options = ("--runs", 1, "--out", "page.html", "--figures", "for/paper")
     text = cli.lexibot("reproduce", "oneway", *options).stdout
