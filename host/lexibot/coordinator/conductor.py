@@ -58,28 +58,23 @@ class _Conductor:
         with ExitStack() as on_exit:
             on_exit.callback(self.log_last_rounds)
             team = self.team_on(bench)
-            seated = team if isinstance(team, SeatedTeam) else None
-            seats = seated.seats if seated else []
-            if seated:
-                on_exit.callback(seated.close)
+            on_exit.callback(team.close)
             on_exit.callback(watcher.stopped)  # first: it may be holding up an act
-            members = team.introduce()
-            reach_world(experiment, game, seats, log, self.on_fault)
+            robots = team.introduce()
+            reach_world(experiment, game, team.seats, log, self.on_fault)
             if log.begun:
                 self.on_fault("", FaultKind.RESUMED, f"after {game.rounds} rounds")
             else:
-                log.begin(experiment, self.where, members, game)
-            if seated:
-                seated.enrol()
-            latency = seated.latency if seated else None
-            watcher.started(Scene(experiment, game, [m.name for m in members], log.path, latency))
+                log.begin(experiment, self.where, robots, game)
+            team.enrol()
+            names = [robot.name for robot in robots]
+            watcher.started(Scene(experiment, game, names, log.path, team.latency))
             # Virtual rounds can be played again, and are often shorter than a commit.
-            at_once = bool(seated) or watcher.reads_log or watcher.pauses
+            at_once = bool(team.seats) or watcher.reads_log or watcher.pauses
             while not game.over():
-                if seated:
-                    seated.followed = watcher.pauses
+                team.followed = watcher.pauses
                 played = experiment.play_round(team)
-                latencies = [seat.latency.take() for seat in seats]
+                latencies = [seat.latency.take() for seat in team.seats]
                 log.add_round(played, latencies, list(self.take_faults()), game, at_once=at_once)
                 watcher.round_ended(played)
             tables = team.finish()

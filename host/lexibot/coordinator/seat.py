@@ -18,6 +18,7 @@ from lexibot.links.program import ProgramStatus, save_tables, take_prints
 from lexibot.rules.errors import BadRule
 from lexibot.runlog.rows import FaultKind, Latency, OnFault
 from lexibot.settings.declarations import spelled
+from lexibot.settings.games import GAMES
 from lexicore.act import act
 from lexicore.agent import Agent
 from lexicore.channel import Channel
@@ -171,11 +172,9 @@ class Seat:
 
     def _explain(self, error: RobotFailed) -> str:
         if str(error) == "ImportError: a micro:bit holds one rule":
-            game, _, rule = self._rule.partition(".")
-            options = f"--game {game} --rule {spelled(rule)}" if rule else "--rule FILE"
             return (
                 f"the robot {self.name} is a micro:bit, and holds another rule;"
-                f" run `lexibot flash {options.removesuffix(' --rule exclusive')}`"
+                f" run `lexibot flash {_flash_options(self._rule)}`"
             )
         if str(error).startswith(("ImportError", "ModuleNotFoundError")):
             option = " --rule FILE" if self._rule.startswith("rule_") else ""
@@ -233,6 +232,15 @@ class Seat:
         write_differences(0, mirror.state.words)
         tell(m.CHECK, bytes((m.NO_OUTCOME,)))
         self._in_step = True
+
+
+def _flash_options(wire_name: str) -> str:
+    """Spell the options that put this rule on a micro:bit."""
+    game, _, rule = wire_name.partition(".")
+    if not rule:
+        return "--rule FILE"
+    usual = spelled(rule) == GAMES[game]().rule
+    return f"--game {game}" if usual else f"--game {game} --rule {spelled(rule)}"
 
 
 def foresee(twins: Sequence[Robot], play: Callable[[], object]) -> None:

@@ -10,7 +10,14 @@ from lexicore.games.roles import Playable
 
 
 class VirtualTeam(Team):
-    """Plays with no frames and no twins: a twin would be the same code in the same process."""
+    """Plays with no frames and no twins: a twin would be the same code in the same process.
+
+    It answers the conductor as a `SeatedTeam` does, but has nobody to bring in step or to stop.
+    """
+
+    seats = ()
+    latency = None
+    followed = False
 
     def __init__(
         self,
@@ -24,6 +31,12 @@ class VirtualTeam(Team):
 
     def introduce(self) -> list[Participant]:
         return [Participant(name, VirtualLink.address, {}) for name in self._names]
+
+    def enrol(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
 
     def finish(self) -> list[bytes]:
         return [agent.table.cells.tobytes() for agent in self.game.agents()]

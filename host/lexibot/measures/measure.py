@@ -28,6 +28,11 @@ class Measure(NamedTuple):
         return count / integer(self.out_of) if self.out_of else count
 
     @property
+    def title(self) -> str:
+        """Its label, with the rule that it describes, if any."""
+        return f"{self.label}: {self.rule}" if self.rule else self.label
+
+    @property
     def statistic(self) -> str:
         """Its key in the statistics of many runs."""
         return self.total or f"mean_{self.name}"

@@ -40,9 +40,7 @@ def plot_curves(
     with styled():
         figure = Figure(figsize=(max(4.2, 3.3 * columns), 2.5 * rows + 0.3 * bool(others)))
         for place, name in enumerate(names, 1):
-            measure = first.measure(name)
-            title = ": ".join(filter(None, [measure.label, measure.rule]))
-            axes = figure.add_subplot(rows, columns, place, title=title)
+            axes = figure.add_subplot(rows, columns, place, title=first.measure(name).title)
             draw_curves(axes, list(named.values()), name)
         if any(named):
             lines, labels = figure.axes[0].lines, list(map(str, named))

@@ -154,12 +154,12 @@ def _links(page: GamePage) -> dict[str, Any]:
     for count in count_faults(log):
         troubles[count.robot].append(f"{count.kind} ×{count.times:,}")
     links = []
-    for place, (name, member) in enumerate(zip(page.robots, log.robots, strict=True)):
+    for place, (name, robot) in enumerate(zip(page.robots, log.robots, strict=True)):
         requests, seconds, worst = tallies.get(place, (0, 0, 0))
         times = map(duration, (seconds / requests, worst)) if requests else ("", "")
-        faulty = ", ".join(troubles[member.name])
-        links.append((name, member.address, f"{requests:,}", *times, faulty))
-    called = {member.name: name for member, name in zip(log.robots, page.robots, strict=True)}
+        faulty = ", ".join(troubles[robot.name])
+        links.append((name, robot.address, f"{requests:,}", *times, faulty))
+    called = dict(zip(log.names, page.robots, strict=True))
     faults = [
         (
             fault.round + 1 if fault.round < page.last.rounds or not log.outcome else "the end",

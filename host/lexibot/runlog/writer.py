@@ -70,7 +70,7 @@ class LogWriter:
         return cls(Lock(path), begun=True)
 
     def begin(
-        self, experiment: Experiment, where: Where, members: Sequence[Participant], game: Playable
+        self, experiment: Experiment, where: Where, robots: Sequence[Participant], game: Playable
     ) -> None:
         """Create the log, whole: a run killed at any moment leaves none, or a good one."""
         versions = {
@@ -81,8 +81,8 @@ class LogWriter:
         self._checkpoint = Checkpoint(game)
         with self._drafting(experiment) as draft:
             _put_meta(draft, where=where, versions=versions, started=time.time())
-            robots = [(p, m.name, m.address, as_json(m.about)) for p, m in enumerate(members)]
-            _insert(draft, "robots", robots)
+            rows = [(p, r.name, r.address, as_json(r.about)) for p, r in enumerate(robots)]
+            _insert(draft, "robots", rows)
             _insert(draft, "history", self._changed_tables(game))
         self.begun = True
         self._connect()

@@ -17,7 +17,7 @@ from lexibot.measures.measure import Measure
 from lexibot.measures.records import Records
 from lexibot.runlog.migrations import upgraded
 from lexibot.sweeps.cells import Cell, SweepPlan, by_identity
-from lexibot.util.database import checksum
+from lexibot.util.database import as_json, checksum
 
 # Format 1 had the same tables in the same order, but for their last columns.
 SCHEMA = """
@@ -47,7 +47,7 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, plan: SweepPlan, key: str, records: Records) -> Self:
-        described = _json(records.dtype.descr), _json(plan.definitions)
+        described = as_json(records.dtype.descr), as_json(plan.definitions)
         return cls(key, int(records["seed"][0]), len(records), records.tobytes(), *described)
 
     @classmethod
@@ -71,7 +71,7 @@ class Batch(NamedTuple):
     def for_curve(self, sums: CurveSums) -> Self:
         """Return the batch that holds these runs' sums."""
         data = zlib.compress(msgspec.json.encode([sums.rounds.tolist(), sums.totals.tolist()]), 1)
-        measures = _json([measure._asdict() for measure in sums.measures])
+        measures = as_json([measure._asdict() for measure in sums.measures])
         return self._replace(key=self.key + CURVE, records=data, columns=measures)
 
     def sums(self) -> CurveSums:
@@ -96,7 +96,7 @@ class Batch(NamedTuple):
 def plan_row(plan: SweepPlan) -> tuple[str, int]:
     """Encode a plan. What cells share, such as their links, stands once in the list `shared`."""
     shared: dict[str, int] = {}
-    place_of = by_identity(lambda part: shared.setdefault(_json(part), len(shared)))
+    place_of = by_identity(lambda part: shared.setdefault(as_json(part), len(shared)))
     cells = []
     for cell in plan.cells:
         parts = msgspec.structs.asdict(cell.experiment)
@@ -104,7 +104,7 @@ def plan_row(plan: SweepPlan) -> tuple[str, int]:
         places = {name: place_of(part) for name, part in parts.items()}
         cells.append({"key": cell.key, "experiment": {"settings": settings}, "shared": places})
     whole = {"cells": cells, "shared": list(map(msgspec.Raw, shared))}
-    text = _json(msgspec.structs.asdict(plan) | whole)
+    text = as_json(msgspec.structs.asdict(plan) | whole)
     return text, checksum([text])
 
 
@@ -139,7 +139,3 @@ def _field_types(game: type[Experiment]) -> dict[str, Any]:
 
 
 _decoded = cache(msgspec.json.decode)
-
-
-def _json(value: Any) -> str:
-    return msgspec.json.encode(value).decode()

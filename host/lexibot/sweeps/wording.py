@@ -12,8 +12,8 @@ from lexibot.util.text import share
 
 NOTHING = "–"
 ABOUT_RATIOS = (
-    "A ratio is the median solved_at over the first rule's, on the same seeds, with unsolved runs"
-    " as the longest. Below 1 is faster."
+    "A ratio is the median of the exchanges until solved, over the first rule's on the same seeds,"
+    " with unsolved runs as the longest. Below 1 is faster."
 )
 
 _Columns = dict[str, Callable[[CellSummary], str]]  # by their headings
@@ -31,7 +31,7 @@ def cell_table(sweep: Sweep, cells: Sequence[CellSummary], means: Sequence[str])
     columns: _Columns = {
         "runs": lambda cell: f"{cell['runs']:,}",
         "solved": _solved,
-        "median solved_at of the solved": _median,
+        "median exchanges of the solved": _median,
     }
     if "ratio" in cells[0]:
         columns["ratio to the first rule"] = _ratio
@@ -49,7 +49,7 @@ def _table(
     axes = sweep.plan.axes
     for measure in sweep.plan.measures:
         if measure.name in means and any(c.get(measure.statistic) is not None for c in cells):
-            columns[f"mean {measure.name}"] = partial(_mean, measure)
+            columns[f"mean {measure.title[0].lower()}{measure.title[1:]}"] = partial(_mean, measure)
     rows = [["cell", *map(spelled, axes), *columns]]
     for cell in cells:
         results = (worded(cell) for worded in columns.values())
