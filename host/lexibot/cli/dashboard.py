@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from operator import itemgetter
 
 from lexibot.cli.canvas import Box, Canvas
-from lexibot.cli.panels import LinkState, Moment, draw_dictionary, draw_map
+from lexibot.cli.panels import Glimpse, LinkState, draw_dictionary, draw_map
 from lexibot.coordinator.watcher import Scene
 from lexibot.games.rounds import Exchange
 from lexibot.measures.language import dictionary
@@ -69,7 +69,7 @@ class Dashboard:
             self.add_efficiency(self._efficiency)
         names, choices = scene.robots, scene.choices()
         troubled = [place for place, name in enumerate(names) if name in self._faults]
-        self._moment = Moment(
+        self._glimpse = Glimpse(
             experiment,
             self._short_names,
             choices,
@@ -99,9 +99,9 @@ class Dashboard:
             language, exchanges = box.cut(box.height - max(1, height // 8))[0], box
         world = self._scene.experiment.world
         if world and world.plan:
-            free = draw_map(canvas, language, self._moment, world.plan)
+            free = draw_map(canvas, language, self._glimpse, world.plan)
         else:
-            free = draw_dictionary(canvas, language, self._moment)
+            free = draw_dictionary(canvas, language, self._glimpse)
         self._draw_efficiency(canvas, efficiency)
         self._draw_exchanges(canvas, box.cut(free - box.y)[1] if exchanges is box else exchanges)
         return canvas

@@ -28,7 +28,7 @@ class LinkState(NamedTuple):
     style: str
 
 
-class Moment(NamedTuple):
+class Glimpse(NamedTuple):
     """What the panels show of a run. It is a copy, so it can be drawn while the run goes on."""
 
     experiment: Experiment
@@ -57,25 +57,25 @@ class Moment(NamedTuple):
         return getattr(self.latest, self.experiment.meaning_noun, None)
 
 
-def draw_dictionary(canvas: Canvas, box: Box, moment: Moment) -> int:
+def draw_dictionary(canvas: Canvas, box: Box, glimpse: Glimpse) -> int:
     """Draw a row for each robot and a column for each meaning; return the first free line.
 
     A large team goes on in blocks to the right, and many meanings in blocks below.
     """
-    names = [printable(name) for name in moment.experiment.meaning_names(short=True)]
-    robots, meanings = len(moment.robots), len(names)
+    names = [printable(name) for name in glimpse.experiment.meaning_names(short=True)]
+    robots, meanings = len(glimpse.robots), len(names)
     caption, box = box.cut(1)
-    labels = min(NAME_WIDTH, max(map(cell_len, moment.robots))) + len(ROLES[0]) + 1
-    margins = labels + LINK_WIDTH * bool(moment.links)
+    labels = min(NAME_WIDTH, max(map(cell_len, glimpse.robots))) + len(ROLES[0]) + 1
+    margins = labels + LINK_WIDTH * bool(glimpse.links)
     narrowest = max(CELL_WIDTH, min(NAME_WIDTH // 2, max(map(cell_len, names))) + 1)
-    other_rows = 3 if moment.experiment.speakers > 1 else 1
+    other_rows = 3 if glimpse.experiment.speakers > 1 else 1
 
     rows = max(1, min(robots, box.height - other_rows))
     columns = max(1, min(meanings, (box.width - margins) // narrowest))
     across = max(1, min(ceil(robots / rows), box.width // (margins + meanings * narrowest)))
     down = max(1, min(ceil(meanings / columns), box.height // (rows + other_rows)))
-    places = _kept(robots, across * rows, chain(moment.pair, moment.troubled))
-    topics = _kept(meanings, down * columns, [] if moment.topic is None else [moment.topic])
+    places = _kept(robots, across * rows, chain(glimpse.pair, glimpse.troubled))
+    topics = _kept(meanings, down * columns, [] if glimpse.topic is None else [glimpse.topic])
     rows, columns = ceil(len(places) / across), ceil(len(topics) / down)
     width, height = box.width // across, box.height // down
     cell_width = max(CELL_WIDTH, (width - margins) // columns)
@@ -84,17 +84,17 @@ def draw_dictionary(canvas: Canvas, box: Box, moment: Moment) -> int:
 
     left_out = {
         "robot": robots - len(places),
-        moment.experiment.meaning_noun: meanings - len(topics),
+        glimpse.experiment.meaning_noun: meanings - len(topics),
     }
     more = " and ".join(counted(count, f"more {noun}") for noun, count in left_out.items() if count)
     ending = f" (not shown: {more})" if more else ""
-    x = canvas.put(*caption[:2], moment.experiment.choices_caption, "dim", box.width - len(ending))
+    x = canvas.put(*caption[:2], glimpse.experiment.choices_caption, "dim", box.width - len(ending))
     canvas.put(x, caption.y, ending, "dim")
     names = shortened(names, cell_width - 1)
     bottom = box.y
     for i, j in product(range(across), range(down)):
         x, y = box.x + i * width, box.y + j * height
-        table = _Table(canvas, moment, Box(x, y, cell_width, cell_height), labels)
+        table = _Table(canvas, glimpse, Box(x, y, cell_width, cell_height), labels)
         table.head({topic: names[topic] for topic in topics[j * columns : (j + 1) * columns]})
         for place in places[i * rows : (i + 1) * rows]:
             table.add_robot(place)
@@ -112,35 +112,35 @@ def _kept(count: int, room: int, wanted: Iterable[int]) -> list[int]:
 class _Table:
     """Draws one block of the dictionary, row by row."""
 
-    def __init__(self, canvas: Canvas, moment: Moment, cell: Box, labels: int) -> None:
-        self._canvas, self._moment, self._labels = canvas, moment, labels
-        self._longest = moment.longest
+    def __init__(self, canvas: Canvas, glimpse: Glimpse, cell: Box, labels: int) -> None:
+        self._canvas, self._glimpse, self._labels = canvas, glimpse, labels
+        self._longest = glimpse.longest
         self._x, self.y, self._width, self._height = cell
 
     def head(self, names: Mapping[int, str]) -> None:
         self._topics = list(names)
-        now = self._moment.topic
+        now = self._glimpse.topic
         self._add("", "", [(name, NOW if t == now else "bold") for t, name in names.items()], 1)
 
     def add_robot(self, place: int) -> None:
-        moment = self._moment
-        choices = [moment.choices[place][topic] for topic in self._topics]
-        speaks = place < moment.experiment.speakers
+        glimpse = self._glimpse
+        choices = [glimpse.choices[place][topic] for topic in self._topics]
+        speaks = place < glimpse.experiment.speakers
         cells = [(_number(choice), _chip(choice) if speaks else "bold") for choice in choices]
-        role = dict(zip(moment.pair, ROLES, strict=False)).get(place, "")
+        role = dict(zip(glimpse.pair, ROLES, strict=False)).get(place, "")
         style = {ROLES[0]: NOW, ROLES[1]: "bold reverse"}.get(role, "")
-        end = self._add(moment.robots[place] + role, style, cells, self._height)
-        if link := moment.links.get(place):
+        end = self._add(glimpse.robots[place] + role, style, cells, self._height)
+        if link := glimpse.links.get(place):
             self._canvas.put(*end, *link, LINK_WIDTH - 1)
 
     def add_team(self) -> None:
-        words = [self._moment.words[topic] for topic in self._topics]
+        words = [self._glimpse.words[topic] for topic in self._topics]
         split = "split" if self._width > len("split") else "tie"
         commonest = [
             (split if w.split else _number(w.commonest), _chip(w.commonest)) for w in words
         ]
         self._add("commonest", "bold", commonest, self._height)
-        speakers = self._moment.experiment.speakers
+        speakers = self._glimpse.experiment.speakers
         agreed = [
             ("all", "bold green")
             if w.speakers == speakers
@@ -166,27 +166,27 @@ class _Table:
         return x, middle
 
 
-def draw_map(canvas: Canvas, box: Box, moment: Moment, plan: FloorPlan) -> int:
+def draw_map(canvas: Canvas, box: Box, glimpse: Glimpse, plan: FloorPlan) -> int:
     """Draw each cell's signal and move; return the first free line.
 
     Of a map that does not fit, the part around the receiver is shown.
     """
-    caption, box = box.cut(1 + bool(moment.links))
+    caption, box = box.cut(1 + bool(glimpse.links))
     x = box.x
-    for place, link in moment.links.items():
-        x = canvas.put(x, caption.y + 1, f"{moment.robots[place]} {link.words}", link.style) + 2
+    for place, link in glimpse.links.items():
+        x = canvas.put(x, caption.y + 1, f"{glimpse.robots[place]} {link.words}", link.style) + 2
 
     rows, columns = len(plan.rows), len(plan.rows[0])
     width = max(CELL_WIDTH, box.width // columns)
     height = max(1, min(width // 2, box.height // rows))
     width = min(width, 5 * height + 1)
-    here = plan.cells[moment.topic or 0]
+    here = plan.cells[glimpse.topic or 0]
     tops = _window(rows, box.height // height, here[0])
     lefts = _window(columns, box.width // width, here[1])
     part = "" if (len(tops), len(lefts)) == (rows, columns) else " (part of the map)"
     about = f"Each cell's signal and move{part}. Yellow marks the latest."
     canvas.put(*caption[:2], about, "dim", box.width)
-    longest = moment.longest + ARROWS["up"]
+    longest = glimpse.longest + ARROWS["up"]
     states = {cell: state for state, cell in enumerate(plan.cells)}
     for (y, row), (x, column) in product(enumerate(tops), enumerate(lefts)):
         tile = Box(box.x + x * width, box.y + y * height, width - 1, height - (height > 2))
@@ -196,10 +196,10 @@ def draw_map(canvas: Canvas, box: Box, moment: Moment, plan: FloorPlan) -> int:
                 tile, _fitting(tile, MARKS[mark], mark) * (mark != "#"), GROUND.get(mark, DANGER)
             )
             continue
-        signal, action = (choices[state] for choices in moment.choices)
+        signal, action = (choices[state] for choices in glimpse.choices)
         move = "?" if action == NONE else ARROWS[plan.moves[action]]
         text = _number(signal) + move * (signal != NONE)
-        marker, style = ("●", NOW) if state == moment.topic else ("", _chip(signal))
+        marker, style = ("●", NOW) if state == glimpse.topic else ("", _chip(signal))
         if tile.height == 1:
             canvas.fill(tile, _fitting(tile, marker + text, text), style)
         else:
