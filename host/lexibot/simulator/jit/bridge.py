@@ -32,7 +32,7 @@ from numba.extending import (
 
 from lexibot.rules.guard import operations
 from lexibot.rules.guard.holdings import CONSTANT, LARGEST, SMALLEST, Bounds
-from lexibot.simulator.jit import short_lines
+from lexibot.simulator.jit import lines
 from lexibot.simulator.jit.layout import (
     ALIGNMENT,
     VARYING,
@@ -47,7 +47,6 @@ from lexibot.simulator.jit.memory import at, tagged
 from lexibot.simulator.jit.pipelines import Inlined
 from lexibot.simulator.jit.primitives import IMPLEMENTED, implement
 from lexibot.simulator.jit.unions import OneOf
-from lexicore import kernels
 from lexicore.act import deliver, missed
 from lexicore.channel import Channel
 
@@ -55,10 +54,6 @@ _INTEGER = ir.IntType(8 * WORD)
 _MIXER = 0x5851F42D4C957F2D
 _LAYOUTS: dict[str, Layout] = {}
 _REGISTERED: set[Callable[..., Any]] = set()
-# numba's integers have 64 bits, of which a vector holds half as many as of 32.
-_NARROW: dict[object, tuple[str, ...]] = {
-    kernels.sole_best: ("earliest", "latest", "early", "late")
-}
 # Inlined by numba, before LLVM sees them. Left to LLVM, an act takes a quarter longer.
 _SPLICED = (deliver,)
 
@@ -96,7 +91,6 @@ def _options(function: Callable[..., Any]) -> dict[str, Any]:
         "boundscheck": checked,
         "forceinline": True,
         "pipeline_class": Inlined,
-        "locals": dict.fromkeys(_NARROW.get(function, ()), types.int32),
         "error_model": "python" if checked else "numpy",
         "no_cpython_wrapper": True,
         "no_cfunc_wrapper": True,
@@ -113,7 +107,7 @@ def instance_type(layout: Layout) -> Instance | OneOf:
     register_model(kind)(models.OpaqueModel)
     for name, method in inspect.getmembers(layout.cls, inspect.isfunction):
         if not name.startswith("__"):
-            _attach(kind, name, short_lines.quickened(inspect.unwrap(method), layout))
+            _attach(kind, name, lines.quickened(inspect.unwrap(method), layout))
     for field in layout.fields:
         if isinstance(field.item, Layout):
             instance_type(field.item)

@@ -15,8 +15,8 @@ from lexibot.simulator.background import compile_aside, is_compiling
 from lexibot.simulator.jit.cache import CodeCache
 from lexibot.simulator.jit.fingerprint import fingerprint
 from lexibot.simulator.jit.layout import Layout
+from lexibot.simulator.jit.lines import LANES
 from lexibot.simulator.jit.pipelines import Compact, Packed, Unrolled, Vectorised, conditional_moves
-from lexicore.kernels import SHORT_LINE
 
 
 class Compiled:
@@ -75,7 +75,7 @@ def _pipeline_for(layout: Layout) -> type:
     longest = _longest_line(layout)
     if not longest:
         return Compact
-    if longest > SHORT_LINE:
+    if longest > 2 * LANES:
         return Vectorised
     # A trial reads a row straight after storing one entry of it, which stalls a vector load.
     return Packed if longest <= 8 and not layout.field("world") else Unrolled

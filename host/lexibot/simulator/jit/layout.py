@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from lexibot.rules.guard.holdings import Bounds, bounds_of
 from lexicore.games.game import Score
 from lexicore.generator import Generator
+from lexicore.table import Table
+from lexicore.wire.messages import MAX_SIZE
 
 ALIGNMENT = 16
 WORD = 8  # an integer attribute; a run's count of exchanges outgrows 32 bits
@@ -85,8 +87,11 @@ class Layout:
 def layout_of(owner: object, *, any_size: bool = False) -> Layout:
     """Work out an object's layout. Its FIXED attributes become constants, and take no room.
 
-    A layout for `any_size` has no constants, and all its arrays vary.
+    A layout for `any_size` has no constants, and all its arrays vary. Code for any size stops at
+    MAX_SIZE, so a larger table of a rule's own keeps its constants.
     """
+    if isinstance(owner, Table) and max(owner.rows, owner.columns) > MAX_SIZE:
+        any_size = False
     fixed = getattr(owner, "FIXED", ())
     constant = () if any_size else fixed
     all_vary = any_size and not isinstance(owner, _SIZELESS)
