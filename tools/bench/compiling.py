@@ -1,6 +1,5 @@
 """What a user waits for the compiler: whole commands, from an empty cache."""
 
-import json
 import os
 import subprocess
 import sys
@@ -9,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tools.bench.rows import Row
-from tools.bench.simulator import PAPERS_TEAM, rate
 
 PAPERS_SIZES = """
 game = "lexicon"
@@ -21,27 +19,18 @@ meanings = [2, 3, 4, 5, 6, 7]
 
 
 def rows(scratch: Path) -> Iterator[Row]:
-    def timed(*arguments: object) -> tuple[float, str]:
-        command = [sys.executable, "-m", "lexibot", *map(str, arguments), "--json"]
+    def timed(*arguments: object) -> float:
+        command = [sys.executable, "-m", "lexibot", *map(str, arguments)]
         environment = os.environ | {"NUMBA_CACHE_DIR": str(scratch / "cache")}
         started = time.perf_counter()
-        printed = subprocess.check_output(command, env=environment, stderr=subprocess.DEVNULL)
-        return time.perf_counter() - started, printed.decode()
+        subprocess.check_output(command, env=environment, stderr=subprocess.DEVNULL)
+        return time.perf_counter() - started
 
     file = scratch / "sizes.toml"
     file.write_text(PAPERS_SIZES, encoding="utf-8")
-    first, again = (timed("sweep", file, "--store", scratch / name)[0] for name in ("one", "two"))
+    first, again = (timed("sweep", file, "--store", scratch / name) for name in ("one", "two"))
     yield Row("A sweep of three rules with nothing compiled", "s", first, "the same again", again)
 
     simulate = "simulate", "lexicon", "--rule", "aco", "--robots", 10
-    first, again = (timed(*simulate, "--meanings", 9)[0] for _ in range(2))
+    first, again = (timed(*simulate, "--meanings", 9) for _ in range(2))
     yield Row("1,000 runs at a new size of a rule already used", "s", first, "again", again)
-
-    short = json.loads(timed(*simulate, "--meanings", 7, "--runs", 10_000, "--jobs", 1)[1])
-    yield Row(
-        "`lexicon`, `aco`, 10 robots at 7×7, by the code for any size",
-        "M/s",
-        short["exchanges"] / short["seconds"] / 1e6,
-        "by that for 7×7",
-        rate("lexicon", 10_000, **PAPERS_TEAM),
-    )

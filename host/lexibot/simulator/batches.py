@@ -12,7 +12,7 @@ import numpy as np
 from lexibot.errors import LexibotError
 from lexibot.games.registry import AnyExperiment
 from lexibot.simulator.background import Pool, first_finished
-from lexibot.simulator.compilers import compile_together
+from lexibot.simulator.compilers import compile_together, specialise_when_idle
 from lexibot.simulator.engine import Engine, Played
 
 LOCAL_SECONDS = 0.1  # about how long a batch lasts: all that a killed sweep plays again
@@ -57,6 +57,7 @@ class Threads:
 
     def submit(self, task: Task, seeds: range) -> Future[Played]:
         engine = self.engine(task)
+        specialise_when_idle(engine)
         return self._pool.submit(lambda: engine.play_for(LOCAL_SECONDS, seeds))
 
     def engine(self, task: Task) -> Engine:

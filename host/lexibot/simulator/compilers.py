@@ -1,8 +1,10 @@
-"""Compiles several rules at once. numba compiles on one core, so it takes other processes.
+"""Compiles in other processes, since numba uses one core and holds up the threads beside it.
 
 They pass their code on through the cache. What they fail to compile is compiled when it is needed.
 """
 
+import atexit
+import os
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -15,6 +17,11 @@ from lexibot.errors import LexibotError
 from lexibot.games.experiment import Experiment
 from lexibot.games.registry import AnyExperiment
 from lexibot.simulator.engine import Engine, is_compiled
+from lexibot.simulator.jit.layout import Layout
+
+_SPECIALISERS: "dict[Layout, subprocess.Popen[bytes]]" = {}
+_UNTIL_EXIT = ExitStack()
+atexit.register(_UNTIL_EXIT.close)
 
 
 def compile_together(experiments: Iterable[Experiment], jobs: int) -> None:
@@ -30,8 +37,19 @@ def compile_together(experiments: Iterable[Experiment], jobs: int) -> None:
             process.wait()
 
 
-def _start(experiments: list[Experiment], stack: ExitStack) -> "subprocess.Popen[bytes]":
-    command, silence = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
+def specialise_when_idle(engine: Engine) -> None:
+    """Have a much played size compiled at the lowest priority, unless one is being so already."""
+    size, busy = engine.tiers.sized, (each.poll() is None for each in [*_SPECIALISERS.values()])
+    if engine.tiers.wanted() and size not in _SPECIALISERS and not any(busy):
+        _SPECIALISERS[size] = process = _start([engine.experiment], _UNTIL_EXIT, "sized")
+        with suppress(AttributeError, OSError):  # Windows has no such call
+            os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+
+
+def _start(
+    experiments: list[Experiment], stack: ExitStack, *tier: str
+) -> "subprocess.Popen[bytes]":
+    command, silence = [sys.executable, "-P", "-m", __name__, *tier], subprocess.DEVNULL
     with TemporaryFile() as orders:
         orders.write(msgspec.json.encode(experiments))
         orders.seek(0)
@@ -41,11 +59,14 @@ def _start(experiments: list[Experiment], stack: ExitStack) -> "subprocess.Popen
     return process
 
 
-def _compile(experiments: list[Experiment]) -> None:
+def _compile(experiments: list[Experiment], *, sized: bool = False) -> None:
     for experiment in experiments:
         with suppress(LexibotError):  # it is reported in the experiment's turn
-            Engine(experiment)
+            engine = Engine(experiment)
+            if sized:
+                engine.specialise()
 
 
 if __name__ == "__main__":
-    _compile(msgspec.json.decode(sys.stdin.buffer.read(), type=list[AnyExperiment]))
+    ordered = msgspec.json.decode(sys.stdin.buffer.read(), type=list[AnyExperiment])
+    _compile(ordered, sized="sized" in sys.argv)

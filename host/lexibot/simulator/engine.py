@@ -1,5 +1,6 @@
 """Plays runs of one experiment in compiled code."""
 
+import threading
 import time
 from concurrent.futures import CancelledError
 from typing import Any, NamedTuple
@@ -99,7 +100,8 @@ class Engine:
         experiment.check_simulable()
         self.experiment = experiment
         self._game = experiment.build()
-        self._tiers = Tiers(_play, self._game)
+        self.tiers = Tiers(_play, self._game)
+        self._specialising = threading.Lock()
         self._entries = sum(rows * columns for rows, columns in experiment.shapes)
         self._stop = np.zeros(1, np.uint8) if stop is None else stop
         self._curve = curve
@@ -107,13 +109,14 @@ class Engine:
         self._marks = np.array(marks_until(cap) if curve else [cap])
         self.dtype = record_type(experiment.measures)
         self._step = 1  # runs for the next call
-        self._idle = [self._compiled_image(self._tiers.layout)]  # before any clock or thread starts
+        self._idle = [self._compiled_image(self.tiers.layout)]  # before any clock or thread starts
         self._score_names = self._idle[0].score_names
 
     def specialise(self) -> None:
         """Compile the game for the size of its tables, while other threads play on."""
-        image = self._compiled_image(self._tiers.sized)
-        self._tiers.layout, self._idle = image.layout, [image]
+        if self._specialising.acquire(blocking=False):  # once is enough, so it is never released
+            image = self._compiled_image(self.tiers.sized)
+            self.tiers.layout, self._idle = image.layout, [image]
 
     def play(self, seeds: range) -> Played:
         """Play consecutive seeds, each of which gets a record. An unsolved `solved_at` is -1."""
@@ -138,8 +141,7 @@ class Engine:
             fitting = int(played * STEP_SECONDS / (now - before))
             self._step = max(1, min(fitting, 8 * self._step, most))
         records, sums = zip(*parts, strict=True)
-        ahead = 2 * len(seeds)  # a worker is offered half of its part of a job at a time
-        if self._tiers.repays(now - began, sum(map(len, records)), ahead):
+        if self.tiers.repays(now - began):
             self.specialise()
         return Played(np.concatenate(records), added(sums))
 
@@ -164,7 +166,7 @@ class Engine:
         try:
             image = idle.pop()
         except IndexError:
-            image = _GameImage(self._game, self._tiers.layout)
+            image = _GameImage(self._game, self.tiers.layout)
         notes = self._fill(image, seeds, marks, history=history)
         idle.append(image)
         return notes

@@ -18,6 +18,7 @@ from numba.core.registry import cpu_target
 
 FILES_KEPT = 500  # those last used
 _CODE, _MISSED = ".code", ".missed"
+_BYTES_A_SECOND = 10  # the length of a file of time missed is all that it says
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
@@ -41,16 +42,16 @@ class CodeCache(NullCache):
         return False
 
     def note_missed(self, seconds: float) -> None:
-        """Note that slower code played for so long in place of this. A byte stands for a second."""
-        whole, self._missed = divmod(self._missed + seconds, 1)
+        """Note that slower code played for so long in place of this."""
+        whole, self._missed = divmod(self._missed + seconds * _BYTES_A_SECOND, 1)
         if whole:
             with suppress(OSError), self._path(_MISSED).open("ab") as file:
                 file.write(bytes(int(whole)))
 
-    def seconds_missed(self) -> int:
+    def seconds_missed(self) -> float:
         """Sum the seconds that any process has noted."""
         with suppress(OSError):
-            return self._path(_MISSED).stat().st_size
+            return self._path(_MISSED).stat().st_size / _BYTES_A_SECOND
         return 0
 
     def load_overload(self, arguments: Any, context: Any) -> Any:
