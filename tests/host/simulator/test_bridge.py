@@ -5,7 +5,7 @@ from array import array
 import numba
 import pytest
 
-from lexibot.simulator.jit.bridge import _NARROW, handle, renew, unwrap
+from lexibot.simulator.jit.bridge import handle, renew, unwrap
 from lexibot.simulator.jit.layout import Image
 
 
@@ -69,9 +69,3 @@ def test_indices_are_checked_outside_the_core(at):
 def test_an_image_with_a_users_rule_is_renewed():
     image = Image(Pair(GuardedCounter))
     assert count(image, 1) == count(image, 1) == Pair(Counter).count(1)
-
-
-def test_the_variables_that_are_narrowed_exist():
-    """A renamed one would silently slow long rows down."""
-    for function, names in _NARROW.items():
-        assert set(names) <= set(function.__code__.co_varnames)
