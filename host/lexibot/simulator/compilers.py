@@ -20,8 +20,6 @@ from lexibot.simulator.engine import Engine, is_compiled
 from lexibot.simulator.jit.layout import Layout
 
 _SPECIALISERS: "dict[Layout, subprocess.Popen[bytes]]" = {}
-_UNTIL_EXIT = ExitStack()
-atexit.register(_UNTIL_EXIT.close)
 
 
 def compile_together(experiments: Iterable[Experiment], jobs: int) -> None:
@@ -31,7 +29,10 @@ def compile_together(experiments: Iterable[Experiment], jobs: int) -> None:
         return
     missing = [sample for sample in samples.values() if not is_compiled(sample)]
     with ExitStack() as stack:
-        others = [_start(missing[k::jobs], stack) for k in range(1, min(jobs, len(missing)))]
+        others = []
+        for k in range(1, min(jobs, len(missing))):
+            others.append(stack.enter_context(_start(missing[k::jobs])))
+            stack.callback(others[-1].kill)
         _compile(missing[::jobs])
         for process in others:
             process.wait()
@@ -41,22 +42,18 @@ def specialise_when_idle(engine: Engine) -> None:
     """Have a much played size compiled at the lowest priority, unless one is being so already."""
     size, busy = engine.tiers.sized, (each.poll() is None for each in [*_SPECIALISERS.values()])
     if engine.tiers.wanted() and size not in _SPECIALISERS and not any(busy):
-        _SPECIALISERS[size] = process = _start([engine.experiment], _UNTIL_EXIT, "sized")
+        _SPECIALISERS[size] = process = _start([engine.experiment], "sized")
+        atexit.register(process.kill)  # with no wait: on a busy machine it is slow even to end
         with suppress(AttributeError, OSError):  # Windows has no such call
             os.setpriority(os.PRIO_PROCESS, process.pid, 19)
 
 
-def _start(
-    experiments: list[Experiment], stack: ExitStack, *tier: str
-) -> "subprocess.Popen[bytes]":
+def _start(experiments: list[Experiment], *tier: str) -> "subprocess.Popen[bytes]":
     command, silence = [sys.executable, "-P", "-m", __name__, *tier], subprocess.DEVNULL
     with TemporaryFile() as orders:
         orders.write(msgspec.json.encode(experiments))
         orders.seek(0)
-        process = subprocess.Popen(command, stdin=orders, stdout=silence, stderr=silence)
-    stack.enter_context(process)
-    stack.callback(process.kill)
-    return process
+        return subprocess.Popen(command, stdin=orders, stdout=silence, stderr=silence)
 
 
 def _compile(experiments: list[Experiment], *, sized: bool = False) -> None:
