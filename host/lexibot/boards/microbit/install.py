@@ -23,19 +23,21 @@ IMAGE_RELEASE = "2.1.2"
 Change = Callable[[list[str], dict[str, bytes]], None]  # `files.change`, for one board
 
 
-class Outcome(NamedTuple):
+class Receipt(NamedTuple):
+    """What `install` or `restore` did to a board."""
+
     changed: bool
     moved: list[str]  # the owner's files, on their way to the backup or back
     left: list[str]  # backups that cannot go back
     archive: str | None = None  # that the moved files went to
 
 
-def install(change: Change, board: Microbit, bundle: Bundle, name: str) -> Outcome:
+def install(change: Change, board: Microbit, bundle: Bundle, name: str) -> Receipt:
     theirs = board.owners_files
     key = backups.key_in(board.config) or (backups.new_key() if theirs else None)
     files = bundle.files(name, board.micropython, key)
     if not theirs and files.items() <= board.files.items():
-        return Outcome(False, [], [])
+        return Receipt(False, [], [])
     archive = str(backups.store(key, theirs)) if key and theirs else None
 
     config, main = {CONFIG: files.pop(CONFIG)}, {MAIN: files.pop(MAIN)}
@@ -48,10 +50,10 @@ def install(change: Change, board: Microbit, bundle: Bundle, name: str) -> Outco
     going = [path for path in dict.fromkeys((MAIN, CODE, *theirs)) if path in board.files]
     change(going, files)
     change([], main)
-    return Outcome(True, sorted(theirs), [], archive)
+    return Receipt(True, sorted(theirs), [], archive)
 
 
-def restore(change: Change, board: Microbit) -> Outcome:
+def restore(change: Change, board: Microbit) -> Receipt:
     """Remove the firmware and put the backups back. The tables and the name stay if they fit."""
     key, theirs = backups.key_in(board.config), board.owners_files
     saved = backups.latest(key) if key else {}
@@ -60,7 +62,7 @@ def restore(change: Change, board: Microbit) -> Outcome:
     left = [f"{path} in {backups.folder(key)}" for path in saved if key and path not in back]
     going = [path for path in (MAIN, CODE) if path in board.files and path not in theirs]
     if not (going or key):
-        return Outcome(False, [], [])
+        return Receipt(False, [], [])
 
     staying = {path: data for path, data in board.files.items() if path not in going} | back
     for path in (*SLOTS, CONFIG):
@@ -75,7 +77,7 @@ def restore(change: Change, board: Microbit) -> Outcome:
     if CONFIG in staying:
         name = {"format": 1, "name": board.config.get("name", "")}
         change([], {CONFIG: json.dumps(name).encode()})
-    return Outcome(True, sorted(back), left)
+    return Receipt(True, sorted(back), left)
 
 
 def write_image(output: Output, bundle: Bundle, name: str) -> None:
