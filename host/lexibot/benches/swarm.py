@@ -5,8 +5,9 @@ import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Self, Unpack
+from typing import Annotated, Self, Unpack
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from lexibot.benches.listen import follow
@@ -20,7 +21,7 @@ from lexibot.links.connection import Connection
 from lexibot.links.serial import SerialLink
 from lexibot.radio.heard import Heard
 from lexibot.radio.keys import new_key, passing_team
-from lexibot.settings.declarations import unknown
+from lexibot.settings.declarations import declarations, unknown
 from lexibot.settings.games import Lexicon
 from lexibot.settings.hostless import HOSTLESS_SETTINGS
 from lexibot.settings.keywords import SettingKeywords
@@ -30,6 +31,10 @@ from lexibot.util.micropython import find_micropython
 PACE = 0.5  # a board's own 0.06 s is too quick to watch
 MAX_PACE = 60
 START_SECONDS = 30.0
+_ROBOTS = declarations(Lexicon)["robots"]._replace(
+    annotation=Annotated[int, Meta(ge=2, le=MAX_PROCESSES)] | None,
+    allowed=f"a whole number from 2 to {MAX_PROCESSES} in a swarm",
+)
 
 
 class Swarm:
@@ -44,13 +49,13 @@ class Swarm:
     def __init__(
         self, game: Source = "lexicon", *, pace: float = PACE, **settings: Unpack[SettingKeywords]
     ) -> None:
+        _ROBOTS.check(settings.get("robots"))  # before `resolve` quotes a run's wider limit
         given = resolve(game, settings).settings
         if not isinstance(given, Lexicon):
             raise BadInput(f"{given.game} needs a host; a swarm plays lexicon")
         if given.seed or settings.get("seed") is not None:
             raise BadInput("timing decides who meets whom in a swarm, so it takes no seed")
-        if (given.robots or 0) > MAX_PROCESSES:
-            raise BadInput(f"in a swarm, robots must be from 2 to {MAX_PROCESSES}")
+        _ROBOTS.check(given.robots)
         if not (isinstance(pace, int | float) and 0 <= pace <= MAX_PACE):
             raise BadInput(f"pace must be from 0 to {MAX_PACE} seconds, not {pace!r}")
         self._game, self._sources = hostless_game(replace(given, robots=None))

@@ -181,7 +181,8 @@ def test_a_robot_of_another_game_does_not_end_a_record(room):
     ("settings", "words"),
     [
         ({"seed": 0}, "takes no seed"),
-        ({"robots": 101}, "from 2 to 100"),
+        *(({"robots": robots}, "from 2 to 100 ") for robots in (1, 101, 1001, "many")),
+        ({"game": lexibot.Lexicon(robots=101)}, "from 2 to 100 "),
         ({"max_rounds": 5}, "max-rounds needs a host"),
         ({"pace": float("nan")}, "from 0 to 60"),
         ({"game": "oneway"}, "a swarm plays lexicon"),
