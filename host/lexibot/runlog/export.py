@@ -1,5 +1,6 @@
 """A log or a study as CSV. The long parts are formatted a line at a time, not a cell at a time."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import cache
@@ -115,7 +116,15 @@ def _links(experiment: Experiment, path: Path) -> str:
     """Spell the links as a file of edges for --topology."""
     if experiment.links is None:
         raise BadInput(f"in {path} any two robots may talk, so it lists no links; try contacts")
-    return "".join(f"{first} {second}\n" for first, second in experiment.links)
+    numbers = [str(robot) for robot in range(experiment.robots)]
+    names = [_quoted(label) for label in experiment.labels] or numbers
+    heading = "" if names == numbers else "source target\n"  # or "4 6" might be read as counts
+    return heading + "".join(f"{names[one]} {names[other]}\n" for one, other in experiment.links)
+
+
+def _quoted(label: str) -> str:
+    """Quote a label that might hold a separator, or the sign of a comment."""
+    return label if re.fullmatch(r"[\w.-]+", label) else '"' + label.replace('"', '""') + '"'
 
 
 def _rule(experiment: Experiment, path: Path, name: str) -> str:

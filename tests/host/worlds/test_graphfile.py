@@ -1,7 +1,9 @@
 """A network's file is read rightly, or refused with its cause."""
 
+import csv
 import random
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import networkx as nx
@@ -156,6 +158,31 @@ def test_networkx_reads_its_own_formats(write, monkeypatch):
 def test_labels_are_kept_in_the_robots_order():
     links("r10 r2\nr2 r1")
     assert connect("net", None, 0).labels == ["r1", "r2", "r10"]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("ada", "bob", "cy", "猫"),
+        ("Lovelace, A.", "Robot #2", "#3", 'the "fourth"; x'),
+        ("(0, 0)", "(0, 1)", "x {1}", "50 %"),
+        ("3", "4", "5", "-6"),
+    ],
+)
+def test_exported_links_keep_their_labels(labels):
+    frame = pd.DataFrame(pairwise(labels), columns=["source", "target"])
+    frame.to_csv("net", index=False, quoting=csv.QUOTE_ALL)
+    lexibot.export(lexibot.run("lexicon", topology="net", max_rounds=3), "again.edges", "links")
+    first, again = (connect(name, None, 0) for name in ("net", "again.edges"))
+    assert ({*again.labels}, again.labels, again.links) == ({*labels}, first.labels, first.links)
+
+
+@pytest.mark.parametrize("topology", ["star", "net"])
+def test_exported_links_of_numbered_robots_are_bare_pairs(topology):
+    links("0 1\n0 2")
+    run = lexibot.run("lexicon", topology=topology, robots=3, max_rounds=3)
+    lexibot.export(run, "again.edges", "links")
+    assert Path("again.edges").read_text() == "0 1\n0 2\n"
 
 
 def test_random_tables_are_never_misread():
