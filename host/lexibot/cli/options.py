@@ -141,11 +141,21 @@ game_options = _adding({"every game": GameSettings, **GAMES})
 where_options = _adding({"where": Where})
 
 
+def reword(command: click.Command, **texts: str | None) -> None:
+    """Replace the help of shared options that mean less in this command. None hides one."""
+    options = {p.name: p for p in command.params if isinstance(p, click.Option)}
+    for name, text in texts.items():
+        options[name].help, options[name].hidden = text, text is None
+
+
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
     """Return the options that were given. They are checked by the function that takes them."""
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 
+jobs_option = click.option(
+    "--jobs", type=int, metavar="N", help="How many processor cores to use (default: all)."
+)
 pace_option = click.option(
     "--pace", type=float, metavar="SECONDS", help="Pause this long after each exchange (0 to 60)."
 )

@@ -36,13 +36,14 @@ _GAME = {
     **{f"--{name}": name for name in ("meanings", "signals", "feedback")},
     "--hostless-rule": "rule",
 }
+_METAVARS = {"feedback": "outcome|pointing", "rule": "NAME|FILE"}
 
 
 def radio_options(command: click.Command) -> click.Command:
     styles: dict[str, Any] = dict(_RADIO)
     for flag, name in _GAME.items():
         styles[flag] = {
-            "metavar": name.upper(),
+            "metavar": _METAVARS.get(name, "N"),
             "help": f"{declarations(Lexicon)[name].description} (with --hostless).",
         }
     command.params += [click.Option([flag], default=None, **styles[flag]) for flag in styles]

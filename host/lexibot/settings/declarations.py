@@ -104,7 +104,7 @@ def _in_words(kind: inspect.Type) -> str:
             return f"a whole number from {kind.ge:,} to {kind.le:,}"
         case inspect.FloatType():
             lowest = f"above {kind.gt:g}" if kind.ge is None else f"from {kind.ge:g}"
-            highest = f"below {kind.lt:g}" if kind.le is None else f"{kind.le:g}"
+            highest = f"below {kind.lt:g}" if kind.le is None else f"{kind.le:,g}"
             return f"a number {lowest} to {highest}"
         case inspect.LiteralType():
             return " or ".join(map(str, kind.values))

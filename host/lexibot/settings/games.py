@@ -195,7 +195,8 @@ class Oneway(GameSettings, frozen=True, kw_only=True, tag="oneway"):
     sender_cooling: Annotated[
         Cooling | None,
         about(
-            "For how many trials the sender's exploring dies down; greedy never explores", _COOLING
+            "Over how many trials the sender explores less and less; greedy never explores",
+            _COOLING,
         ),
     ] = None
     receiver_cooling: Annotated[

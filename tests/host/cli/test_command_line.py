@@ -51,6 +51,15 @@ def test_the_help_of_run_names_the_rules_among_its_first_options():
     assert "The rule aco uses it, with the default 0.3." in rest
 
 
+def test_simulate_and_listen_offer_only_what_they_can_do():
+    simulate = cli.lexibot("simulate", "--help").stdout
+    assert "--medium" not in simulate
+    assert "makes the robots talk about" not in " ".join(simulate.split())
+    listen = cli.lexibot("listen", "--help").stdout
+    assert "oneway" not in listen
+    assert "--link gateway|udp" in listen
+
+
 def test_a_number_with_commas_is_explained():
     assert "with no comma" in cli.refusal("run", "lexicon", "--max-rounds", "1,000")
 

@@ -9,10 +9,16 @@ from lexibot.cli import options
 
 @options.where_options
 @click.command(cls=options.SectionedCommand)
-@click.option("--signals", type=int, required=True, help="How many signals to measure.")
+@click.option(
+    "--signals", type=int, metavar="N", required=True, help="How many signals to measure."
+)
 @click.option("--out", type=Path, required=True, help="The CSV file to write, for --noise.")
-@click.option("--repeats", type=int, help="How often each robot sends each signal (default 20).")
-@click.option("--robots", type=int, help="How many robots play (default: all that are attached).")
+@click.option(
+    "--repeats", type=int, metavar="N", help="How often each robot sends each signal (default 20)."
+)
+@click.option(
+    "--robots", type=int, metavar="N", help="How many robots play (default: all that are attached)."
+)
 @options.json_option
 def command(signals: int, out: Path, as_json: bool, **given: Any) -> None:
     """Measure how often robots mishear each other in this room.

@@ -10,9 +10,10 @@ import lexibot
 @click.option(
     "--what",
     metavar="PART",
-    help="The part: exchanges (the default), rounds, tables, faults, contacts or positions. A study"
-    " also has runs. A swarm has words (its default), readings, moments and events. The parts links"
-    " and rule give the network's file and your rule's source; in a mixed team, use rule:NAME.py.",
+    help="Which part to write: exchanges (the default), rounds, tables, faults, contacts or"
+    " positions. A study also has runs. A swarm has words (its default), readings, moments and"
+    " events. The parts links and rule give the network's file and your rule's source; in a mixed"
+    " team, use rule:NAME.py.",
 )
 @click.option("--out", type=Path, help="The file to write (default: print it).")
 def command(log: Path, what: str | None, out: Path | None) -> None:

@@ -31,6 +31,14 @@ def command(log: Path | None, as_json: bool, **given: Any) -> None:
     show_hearing(lexibot.listen, opening, log, as_json, **options.given(given))
 
 
-for option in command.params:
-    if isinstance(option, click.Option) and option.name in ("on", "port", "program"):
-        option.hidden = True
+options.reword(
+    command,
+    robot="Listen only to the robot with this name; repeatable.",
+    wait="How many seconds --until-agreed may take (default 60).",
+    link="Listen by udp (Wi-Fi) or gateway; by default, as the team was flashed.",
+    team="The radio team to listen to, as named by flash --team or by swarm.",
+    on=None,
+    port=None,
+    program=None,
+)
+next(option for option in command.params if option.name == "link").metavar = "gateway|udp"

@@ -11,8 +11,10 @@ from lexibot.cli.options import pace_option, step_option
 @options.where_options
 @click.command(cls=options.SectionedCommand)
 @click.argument("path", metavar="LOG|STUDY|STORE", type=Path)
-@click.option("--cell", type=int, help="The cell of the sweep that the run belongs to.")
-@click.option("--seed", type=int, help="The seed of the run, in a sweep or a study.")
+@click.option(
+    "--cell", type=int, metavar="N", help="The cell of the sweep that the run belongs to."
+)
+@click.option("--seed", type=int, metavar="N", help="The seed of the run, in a sweep or a study.")
 @click.option("--log", type=Path, help="The new log for a sweep's run (default: under runs/).")
 @pace_option
 @step_option

@@ -17,10 +17,13 @@ WIDTH = 80
 @click.command()
 @click.argument("game")
 @click.option(
-    "--runs", type=int, help="Runs per setting (default 600 in lexicon, 1,000 in oneway)."
+    "--runs",
+    type=int,
+    metavar="N",
+    help="How many runs to play for each setting (default 600 in lexicon, 1,000 in oneway).",
 )
-@click.option("--seed", type=int, default=0, help="The first run's seed (default 0).")
-@click.option("--jobs", type=int, help="Cores to use (default: all).")
+@click.option("--seed", type=int, metavar="N", default=0, help="The first run's seed (default 0).")
+@options.jobs_option
 @click.option("--out", type=Path, help="The HTML page to write (default: a new one under runs/).")
 @click.option("--figures", type=Path, metavar="FOLDER", help="Save figures as PNG, SVG and PDF.")
 @options.json_option

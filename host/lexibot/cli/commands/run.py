@@ -12,7 +12,9 @@ from lexibot.cli import options
 @click.command(cls=options.SectionedCommand)
 @click.argument("game")
 @click.option("--log", type=Path, help="The new log (default: a file under runs/).")
-@click.option("--runs", type=int, help="Play this many runs, as a study; --log is then a folder.")
+@click.option(
+    "--runs", type=int, metavar="N", help="Play this many runs, as a study; --log is then a folder."
+)
 @options.pace_option
 @options.step_option
 @options.json_option

@@ -11,9 +11,12 @@ from lexibot.cli import options
 @click.command(cls=options.SectionedCommand)
 @click.argument("game")
 @click.option(
-    "--runs", type=int, help="How many runs to play, each with the next seed (default 1,000)."
+    "--runs",
+    type=int,
+    metavar="N",
+    help="How many runs to play, each with the next seed (default 1,000).",
 )
-@click.option("--jobs", type=int, help="Cores to use (default: all).")
+@options.jobs_option
 @click.option("--out", type=Path, help="Write a CSV file with one row per run.")
 @click.option("--curve", type=Path, help="Write a CSV file of the learning curves, with 95% bands.")
 @click.option("--figure", type=Path, help="Draw the learning curves in a PNG, SVG or PDF file.")
@@ -68,3 +71,11 @@ def command(
         click.echo(f"{summary['exchanges']:,} exchanges in {summary['seconds']:.2f} s")
     for caution in job.experiment.cautions(summary):
         click.secho(caution, fg="yellow", err=as_json)
+
+
+options.reword(
+    command,
+    robots="How many robots play lexicon (2 to 1,000; default 5).",
+    world="The world of oneway: chain (the default), lewis, a map's file or gym:ID.",
+    medium=None,
+)

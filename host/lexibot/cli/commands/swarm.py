@@ -11,7 +11,7 @@ from lexibot.settings.hostless import HOSTLESS_SETTINGS
 
 @click.command(cls=options.SectionedCommand)
 @click.argument("game", default="lexicon", metavar="[FILE.toml]")
-@click.option("--until-agreed", is_flag=True, help="Stop once the robots agree.")
+@click.option("--until-agreed", is_flag=True, help="Stop once the robots agree and have settled.")
 @click.option("--seconds", type=float, metavar="X", help="Stop after this long.")
 @click.option("--log", type=Path, help="Record the language in this new file.")
 @click.option(
@@ -53,7 +53,6 @@ for option in options.game_options(command).params[_OWN:]:
     assert isinstance(option, click.Option)
     if option.name not in Lexicon.__struct_fields__:
         command.params.remove(option)
-    elif option.name == "robots":
-        option.help = "How many robots to start (2 to 100; default 5)."
     elif option.name not in HOSTLESS_SETTINGS:
         option.hidden = True  # and refused with its reason
+options.reword(command, robots="How many robots to start (2 to 100; default 5).")

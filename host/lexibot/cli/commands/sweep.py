@@ -11,12 +11,21 @@ from lexibot.cli import options
 @options.where_options
 @click.command(cls=options.SectionedCommand)
 @click.argument("file")
-@click.option("--runs", type=int, help="Runs per cell (default: the file's, or 1,000).")
 @click.option(
-    "--store", type=Path, metavar="FOLDER", help="The folder for the results (default: FILE.sweep)."
+    "--runs",
+    type=int,
+    metavar="N",
+    help="How many runs to play in each cell (default: the file's, or else 1,000 in the simulator"
+    " and 1 on robots).",
+)
+@click.option(
+    "--store",
+    type=Path,
+    metavar="FOLDER",
+    help="The folder for the results (default: teams.sweep for teams.toml).",
 )
 @click.option("--out", type=Path, help="Also write the runs to this .csv or .parquet file.")
-@click.option("--jobs", type=int, help="Cores to use (default: all).")
+@options.jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 @options.json_option
 def command(file: str, as_json: bool, **given: Any) -> None:
