@@ -1,9 +1,10 @@
 """Teaches numba the core's objects, so that it compiles their methods as they are written.
 
 An object becomes a pointer to its `Layout`; FIXED attributes and class attributes become
-constants; every method is inlined. Only the types defined here are affected.
+constants; methods are inlined. Only the types defined here are affected.
 """
 
+import dis
 import inspect
 import operator
 from array import array
@@ -48,6 +49,7 @@ from lexibot.simulator.jit.pipelines import Inlined
 from lexibot.simulator.jit.primitives import IMPLEMENTED, implement
 from lexibot.simulator.jit.unions import OneOf
 from lexicore.act import deliver, missed
+from lexicore.agent import Agent
 from lexicore.channel import Channel
 
 _INTEGER = ir.IntType(8 * WORD)
@@ -84,12 +86,12 @@ class _ItemsModel(models.StructModel):
         super().__init__(manager, items, [("data", types.voidptr), *numbers])
 
 
-def _options(function: Callable[..., Any]) -> dict[str, Any]:
+def _options(function: Callable[..., Any], *, inline: bool = True) -> dict[str, Any]:
     # The core's arithmetic is proven by its tests; guarded code is checked.
     checked = not function.__module__.startswith("lexicore")
     return {
         "boundscheck": checked,
-        "forceinline": True,
+        "forceinline": inline,
         "pipeline_class": Inlined,
         "error_model": "python" if checked else "numpy",
         "no_cpython_wrapper": True,
@@ -107,7 +109,7 @@ def instance_type(layout: Layout) -> Instance | OneOf:
     register_model(kind)(models.OpaqueModel)
     for name, method in inspect.getmembers(layout.cls, inspect.isfunction):
         if not name.startswith("__"):
-            _attach(kind, name, lines.quickened(inspect.unwrap(method), layout))
+            _attach(kind, name, lines.quickened(inspect.unwrap(method), layout), layout.cls)
     for field in layout.fields:
         if isinstance(field.item, Layout):
             instance_type(field.item)
@@ -115,12 +117,15 @@ def instance_type(layout: Layout) -> Instance | OneOf:
     return instance
 
 
-def _attach(kind: type, name: str, method: Callable[..., Any]) -> None:
+def _attach(kind: type, name: str, method: Callable[..., Any], cls: type) -> None:
     def implementation(*arguments: Any, **named: Any) -> Callable[..., Any]:
         return method
 
     implementation.__signature__ = inspect.signature(method)  # type: ignore[attr-defined]
-    overload_method(kind, name, jit_options=_options(method), strict=False)(implementation)
+    # A rule's own loop outlasts a call, and a copy of it for each caller is slow to compile.
+    loops = any(step.opname == "FOR_ITER" for step in dis.get_instructions(method))
+    options = _options(method, inline=not (loops and issubclass(cls, Agent)))
+    overload_method(kind, name, jit_options=options, strict=False)(implementation)
     _register_callees(method)
 
 
