@@ -142,6 +142,28 @@ report(twice(5), twice(5, by=4), double(s.LIMIT), kit.sizes.twice(1))
     assert "signals" not in small
 
 
+def test_only_methods_that_can_never_run_are_dropped_from_a_base_class():
+    script = """
+class Base:
+    def first(self): return 'gone'
+    def second(self): return 'inherited'
+class Middle(Base):
+    def third(self): return 'named'
+class Last(Middle):
+    def first(self): return 'new'
+    def second(self): return super().second()
+class Used:
+    def first(self): return 'used'
+class Heir(Used):
+    def first(self): return Used.first(self)
+report(Last().first(), Last().second(), Last().third(), Heir().first())
+"""
+    small, reports = shrunk(linked(script, {})), []
+    exec(small, {"report": lambda *values: reports.append(values)})
+    assert reports == [("new", "inherited", "named", "used")]
+    assert "gone" not in small
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

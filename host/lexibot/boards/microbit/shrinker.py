@@ -5,24 +5,30 @@ import itertools
 import keyword
 import string
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import TypeVar
 
 import python_minifier
 
 from lexibot.boards.linker import bound_names
 from lexibot.boards.renaming import BUILT_IN
+from lexicore.games.roles import Stepper, Talker
 
 _Node = TypeVar("_Node", bound=ast.AST)
+_WORTH_A_NAME = 20  # bytes saved; each name also costs the board some heap
 
 
 def shrunk(program: ast.Module) -> str:
     """The program's source, without what it never mentions, and with short names."""
     _WithoutNotes().visit(program)
+    _drop_other_games(program)
+    _drop_overridden(program)
     while _drop_unmentioned(program):
         pass
+    _drop_repeated_imports(program)
     _rename_attributes(program)
     _free_arguments(program)
+    _name_common_numbers(program)
     return python_minifier.minify(ast.unparse(program), rename_globals=True)
 
 
@@ -40,6 +46,31 @@ class _WithoutNotes(ast.NodeTransformer):
             case ast.arg():
                 node.annotation = None
         return self.generic_visit(node)
+
+
+def _drop_other_games(program: ast.Module) -> None:
+    """Remove the answers to requests that only the robot of another game could serve."""
+    defined = {method.name for method in _all(program, ast.FunctionDef)}
+    absent = {*vars(Talker), *vars(Stepper)} - defined - BUILT_IN
+    for method in _all(program, ast.FunctionDef):
+        if method.name == "serve":
+            method.body = [
+                statement
+                for statement in method.body
+                if absent.isdisjoint(use.attr for use in _all(statement, ast.Attribute))
+            ]
+
+
+def _drop_overridden(program: ast.Module) -> None:
+    """Remove the methods that a class's only heir replaces, where the class has no other use."""
+    mentions = Counter(name.id for name in _all(program, ast.Name))
+    inherited = {use.attr for use in _all(program, ast.Attribute) if "super" in ast.dump(use.value)}
+    replaced: dict[str, set[str]] = {}
+    for owner in reversed(_all(program, ast.ClassDef)):
+        gone = replaced.get(owner.name, set()) - inherited if mentions[owner.name] == 1 else set()
+        methods = {member.name for member in owner.body if isinstance(member, ast.FunctionDef)}
+        replaced |= dict.fromkeys(map(ast.unparse, owner.bases), gone | methods)
+        owner.body = [m for m in owner.body if getattr(m, "name", "") not in gone] or [ast.Pass()]
 
 
 def _drop_unmentioned(program: ast.Module) -> bool:
@@ -60,13 +91,22 @@ def _drop_unmentioned(program: ast.Module) -> bool:
     return dropped
 
 
+def _drop_repeated_imports(program: ast.Module) -> None:
+    first: dict[object, ast.stmt] = {}
+    for statement in program.body:
+        imports = isinstance(statement, ast.Import | ast.ImportFrom)
+        first.setdefault(ast.dump(statement) if imports else statement, statement)
+    program.body = list(first.values())
+
+
 def _rename_attributes(program: ast.Module) -> None:
     imported = {alias.asname or alias.name for alias in _all(program, ast.alias)}
     uses = _all(program, ast.Attribute)
     methods = [member for member in _members(program) if isinstance(member, ast.FunctionDef)]
     stored = {use.attr for use in uses if isinstance(use.ctx, ast.Store)}
 
-    kept = BUILT_IN | _texts(program) | set(keyword.kwlist)
+    listed = _listed_as_fixed(program)
+    kept = BUILT_IN | _texts(program, but=listed) | set(keyword.kwlist)
     kept |= {use.attr for use in uses if ast.unparse(use.value) in imported}
     kept |= {name.id for name in _names_in_classes(program)}
     kept |= {use.attr for use in uses} - stored - {method.name for method in methods}
@@ -81,6 +121,14 @@ def _rename_attributes(program: ast.Module) -> None:
         use.attr = new.get(use.attr, use.attr)
     for method in methods:
         method.name = new.get(method.name, method.name)
+    for text in listed:
+        text.value = new.get(str(text.value), text.value)
+
+
+def _listed_as_fixed(program: ast.Module) -> list[ast.Constant]:
+    """The strings in each class's FIXED, which name its attributes and are renamed with them."""
+    lists = [m for m in _members(program) if bound_names([m]) == {"FIXED"}]
+    return [text for member in lists for text in _all(member, ast.Constant)]
 
 
 def _prefixes(names: set[str], kept: set[str]) -> dict[str, str]:
@@ -108,6 +156,19 @@ def _free_arguments(program: ast.Module) -> None:
             arguments.args = []
 
 
+def _name_common_numbers(program: ast.Module) -> None:
+    """Write a long number once, where a name of a letter or two in each place is shorter."""
+    uses = Counter(n.value for n in _all(program, ast.Constant) if type(n.value) is int)
+    common = [n for n, count in uses.items() if (len(str(n)) - 2) * (count - 1) > _WORTH_A_NAME]
+
+    class Naming(ast.NodeTransformer):
+        def visit_Constant(self, node: ast.Constant) -> ast.expr:
+            return ast.Name(f"number_{node.value!r}") if node.value in common else node
+
+    Naming().visit(program)
+    program.body[:0] = ast.parse("\n".join(f"number_{n!r} = {n!r}" for n in common)).body
+
+
 def _members(program: ast.Module) -> list[ast.stmt]:
     return [member for owner in _all(program, ast.ClassDef) for member in owner.body]
 
@@ -118,9 +179,10 @@ def _names_in_classes(program: ast.Module) -> list[ast.Name]:
     return [name for member in others for name in _all(member, ast.Name)]
 
 
-def _texts(program: ast.Module) -> set[str]:
+def _texts(program: ast.Module, but: Container[ast.Constant] = ()) -> set[str]:
     """The program's strings, any of which may name an attribute for `getattr`."""
-    return {node.value for node in _all(program, ast.Constant) if isinstance(node.value, str)}
+    constants = (node for node in _all(program, ast.Constant) if node not in but)
+    return {node.value for node in constants if isinstance(node.value, str)}
 
 
 def _all(tree: ast.AST, kind: type[_Node]) -> list[_Node]:
