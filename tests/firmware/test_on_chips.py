@@ -11,6 +11,7 @@ from lexibot.boards import mpremote
 from lexibot.boards.build import compiled
 from lexibot.boards.constants import folded
 from lexibot.boards.firmware import current_build, firmware_sources
+from lexibot.boards.joining import HOME_PATH
 from support.chips import image
 from support.fixtures import check_results, write_jobs
 from support.radio import NETWORK, PASSWORD, STAND_INS, faults, played, virtual
@@ -69,7 +70,9 @@ def test_the_fixtures_allocate_nothing_as_flash_compiles_them(
 ):
     jobs, player = fixture_files
     chip = new_chip(name, heap_kb=4096, heap_at=heap_at)
-    files = compiled(folded(firmware_sources()), mpremote.survey(chip.port).mpy)
+    sources = folded(firmware_sources())
+    del sources[HOME_PATH]  # or joining would rename what the player uses
+    files = compiled(sources, mpremote.survey(chip.port).mpy)
     assert files["lexicore/kernels.mpy"][2] >> 2, "the kernels should be machine code"
     copy(chip, files | player)
     results = json.loads(chip.mpremote("exec", "import fixture_player"))

@@ -11,7 +11,9 @@ import belay
 
 import lexibot
 from lexibot.boards.build import NATIVE, VIPER, compiled
-from lexibot.boards.firmware import firmware_sources
+from lexibot.boards.constants import folded
+from lexibot.boards.firmware import firmware_sources, without
+from lexibot.boards.joining import HOME_PATH
 from lexibot.inputs.prepare import prepare
 from lexibot.radio.keys import team_path
 from lexicore.games.oneway import OnewayGame
@@ -44,12 +46,13 @@ def exchanges_per_second(uf2: Path) -> tuple[float, float]:
 
 def step_microseconds(uf2: Path) -> tuple[float, float]:
     """One robot's update and choice at 8x8, by its own clock: as flashed, and in bytecode."""
-    sources = {path: firmware_sources()[path] for path in (*VIPER, *NATIVE)}
+    sources = folded(without("radio", firmware_sources()))
     copies: list[str | Path] = []
     for path, code in compiled(sources, BYTECODE_ONLY).items():
-        bytecode = _new_file("module.mpy")
-        bytecode.write_bytes(code)
-        copies += ["cp", bytecode, f":{path}", "+"]
+        if path.replace(".mpy", ".py") in (HOME_PATH, *VIPER, *NATIVE):
+            bytecode = _new_file("module.mpy")
+            bytecode.write_bytes(code)
+            copies += ["cp", bytecode, f":{path}", "+"]
     measure = ("run", PROBES, "eval", f"step_microseconds({STEPS})")
     with _robot(uf2) as board:
         as_flashed = float(board.mpremote(*measure))

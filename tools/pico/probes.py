@@ -1,5 +1,6 @@
 """Measurements that run on a flashed board, for the benchmarks."""
 
+import builtins
 import gc
 import time
 
@@ -26,19 +27,17 @@ def step_microseconds(steps: int) -> float:
 
 
 def watch_heap() -> None:
-    """For boot.py: when the firmware has saved its tables, write down the heap that it holds."""
+    """For boot.py: when the firmware saves its tables, write down the heap that it holds."""
+    plain_open = open
+
+    def open_and_measure(path: str, mode: str = "r") -> object:
+        if mode == "wb":
+            gc.collect()
+            held = gc.mem_alloc() - before
+            with plain_open("heap", "w") as file:
+                file.write(str(held))
+        return plain_open(path, mode)
+
+    builtins.open = open_and_measure  # type: ignore[assignment]
     gc.collect()
     before = gc.mem_alloc()
-
-    from lexiboard import storage
-
-    save = storage.save
-
-    def save_and_measure(*arguments: object) -> None:
-        save(*arguments)  # type: ignore[arg-type]
-        gc.collect()
-        held = gc.mem_alloc() - before
-        with open("heap", "w") as file:  # noqa: PTH123
-            file.write(str(held))
-
-    storage.save = save_and_measure  # type: ignore[assignment]

@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Mapping
 
-from lexibot.boards.joining import joined
+from lexibot.boards.joining import HOME_PATH, HOSTLESS, joined
 from lexibot.util.cross_compiler import cross_compile
 
 VIPER = ("lexicore/kernels.py", "lexiboard/tones.py")  # whose functions are written for viper
@@ -31,7 +31,7 @@ def compiled(sources: Mapping[str, bytes], mpy: int, *, hostless: bool = False) 
 
     Files outside our packages stay source: main.py must, and a user's rules and program then
     outlive an upgrade of MicroPython. A `hostless` robot has the most code, and spends its time on
-    packets, so its modules are joined and only its loops become machine code.
+    packets, so only its loops become machine code.
     """
     version, sub_version, number = mpy & 0xFF, mpy >> 8 & 3, mpy >> 10 & 15
     architecture = dict(enumerate(ARCHITECTURES)).get(number)
@@ -43,9 +43,9 @@ def compiled(sources: Mapping[str, bytes], mpy: int, *, hostless: bool = False) 
     if architecture and sub_version == header[2] & 3:
         hot = VIPER if hostless else (*VIPER, *NATIVE)
         ours |= {path: _with_emitters(path, ours[path]) for path in hot if path in ours}
-    if hostless:
+    if HOME_PATH in ours:
         with _ONE_PARSER:
-            ours = joined(ours)
+            ours = joined(ours, HOSTLESS if hostless else ())
     for path, source in ours.items():
         options = [f"-march={architecture}"] if b"@micropython" in source else []
         code = cross_compile(path, with_built_ins(source), *options)

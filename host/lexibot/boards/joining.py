@@ -1,4 +1,4 @@
-"""Joins the modules that a robot with no host always loads into one, to spare its heap.
+"""Joins the modules that a robot always loads into one, to spare its heap.
 
 Every module costs a board some hundreds of bytes before it holds any code. A joined module's own
 file passes its names on, for the rules and programs that import it. It also keeps the functions
@@ -12,24 +12,22 @@ from lexibot.boards.constants import folded
 from lexibot.boards.linker import Linker, Symbols, bound_names, module_of
 from lexibot.boards.renaming import Names, commonest_first, rename
 
-HOME = "lexiboard.serve"  # which main.py imports
-# With all that they import, and each before the one that imports it within a function
-JOINED = (
-    "lexicore.player",
-    *(f"lexiboard.radio.{module}" for module in ("air", "hostless", "loop")),
-    HOME,
-)
+HOME_PATH = "lexiboard/serve.py"  # which main.py imports
+HOME = module_of(HOME_PATH)
+# What else a robot with no host loads, each before the one that imports it within a function
+HOSTLESS = ("lexicore.temper", *(f"lexiboard.radio.{m}" for m in ("air", "hostless", "loop")))
 APART = ("lexiboard", "lexiboard.hardware")  # main.py needs these before it loads the rest
-PUBLIC = ("Agent", "Generator", "Player", "Table")  # the joined classes that users' rules see
+# The joined classes that users' rules see
+PUBLIC = ("Agent", "Generator", "OneToOne", "Player", "Table", "Tempered")
 # A board looks for a built-in among all of a module's globals first, unless it is one of them.
 _BUSY = ("bytearray", "bytes", "len", "min", "range")
 
 
-def joined(sources: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The same modules, which must be folded, with the code of the `JOINED` moved into `HOME`."""
+def joined(sources: Mapping[str, bytes], more: Sequence[str] = ()) -> dict[str, bytes]:
+    """The same modules, which must be folded, with all that `HOME` and `more` import in `HOME`."""
     paths = {module_of(path): path for path in sources}
     linker = _Joiner({path: sources[path] for module, path in paths.items() if module not in APART})
-    for module in JOINED:
+    for module in (*more, HOME):
         linker.symbols_of(module)
     home = linker.program()
     unmoved = {p: ast.parse(sources[p]) for name, p in paths.items() if name not in linker.modules}
@@ -42,7 +40,7 @@ def joined(sources: Mapping[str, bytes]) -> dict[str, bytes]:
     shared = bound_names(home.body) | {a.asname or a.name for a in _imported(home)}
 
     files = {path: _from_home(module, linker, shared) for path, module in unmoved.items()}
-    files[paths[HOME]] = "\n".join(
+    files[HOME_PATH] = "\n".join(
         [commonest_first(home), *(f"{n} = {n}" for n in _BUSY), ast.unparse(home)]
     )
     for module, symbols in linker.modules.items():

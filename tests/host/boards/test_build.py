@@ -5,7 +5,7 @@ import mpy_cross
 import pytest
 
 import lexibot
-from lexibot.boards.build import NATIVE, VIPER, compiled
+from lexibot.boards.build import NATIVE, compiled
 from lexibot.boards.constants import folded
 from lexibot.boards.firmware import firmware_sources, without
 from lexibot.util import cross_compiler
@@ -17,11 +17,11 @@ def mpy(version, sub_version, architecture):
 
 @pytest.mark.parametrize("architecture", [4, 7, 10, 11], ids=["rp2040", "rp2350", "esp32", "c3"])
 def test_the_hot_modules_become_machine_code(architecture):
-    files = compiled(firmware_sources(), mpy(6, 3, architecture))
+    files = compiled(folded(firmware_sources()), mpy(6, 3, architecture))
     assert [path for path in files if path.endswith(".py")] == ["main.py"]
     native = {path: code[2] >> 2 & 15 for path, code in files.items() if code[0] == ord("M")}
-    hot = [path.replace(".py", ".mpy") for path in (*VIPER, *NATIVE)]
-    assert {path: n for path, n in native.items() if n} == dict.fromkeys(hot, architecture)
+    hot = ("lexiboard/serve", "lexiboard/tones", "lexicore/learner", "lexicore/rules/oneway/q")
+    assert {native[f"{name}.mpy"] for name in hot} == {architecture}
 
 
 def test_the_methods_chosen_for_machine_code_exist():
@@ -32,7 +32,8 @@ def test_the_methods_chosen_for_machine_code_exist():
 
 @pytest.mark.parametrize("board", [mpy(6, 1, 4), mpy(6, 3, 0), mpy(6, 3, 15)])
 def test_a_board_that_takes_no_machine_code_of_ours_gets_bytecode(board):
-    assert compiled(firmware_sources(), board)["lexicore/kernels.mpy"][:3] == b"M\x06\x00"
+    files = compiled(folded(firmware_sources()), board)
+    assert {files[path][:3] for path in files if path.endswith(".mpy")} == {b"M\x06\x00"}
 
 
 @pytest.mark.parametrize("board", [0, mpy(5, 0, 4), mpy(7, 0, 4)])

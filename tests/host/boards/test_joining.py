@@ -12,7 +12,7 @@ import lexibot
 from lexibot.benches.processes import write_firmware
 from lexibot.boards.constants import folded
 from lexibot.boards.firmware import firmware_sources
-from lexibot.boards.joining import joined
+from lexibot.boards.joining import HOSTLESS, joined
 from lexibot.boards.linker import module_of
 from lexibot.boards.renaming import Names, rename
 from support.radio import Room, eventually, played, virtual
@@ -29,7 +29,8 @@ def emit(signal):
 
 @pytest.fixture(scope="module")
 def modules():
-    return joined({path: s for path, s in folded(firmware_sources()).items() if "/" in path})
+    packages = {path: s for path, s in folded(firmware_sources()).items() if "/" in path}
+    return joined(packages, HOSTLESS)
 
 
 @pytest.fixture

@@ -129,9 +129,13 @@ def test_the_largest_table_fits_where_80_kb_are_free(flashed_pico):
     assert lexibot.list_boards(tight.port)[0].tables["rows"] == 64
 
 
-def test_the_led_blinks_without_blocking_and_shows_successes_without_allocating(flashed_pico):
+def test_the_led_blinks_without_blocking_and_shows_successes_without_allocating(
+    flashed_pico, monkeypatch
+):
     pico = flashed_pico()
     assert "is blinking" in command("boards", "--port", pico.port, "--identify", "pico").stdout
+    monkeypatch.setattr("lexibot.boards.build.joined", lambda modules, _: modules)  # keeps names
+    lexibot.flash(pico.port)
     script = """
 import micropython, time
 from machine import mem32

@@ -63,7 +63,13 @@ def test_the_default_rule_keeps_its_language_when_a_twentieth_is_replaced_each_r
 
 
 @pytest.mark.slow
-@pytest.mark.xfail(strict=True, reason="the default rule does not meet this target yet")
-def test_the_default_rule_keeps_its_language_with_pointing_too():
-    runs = lexibot.simulate("lexicon", 200, robots=20, replace_every=1, feedback="pointing")
+@pytest.mark.parametrize("settings", [{"feedback": "pointing"}, {"meanings": 16}, {"signals": 8}])
+def test_the_default_rule_keeps_other_languages_too(settings):
+    runs = lexibot.simulate("lexicon", 200, robots=20, replace_every=1, **settings)
     assert runs["kept"].tolist().count(1) >= 198
+
+
+@pytest.mark.slow
+def test_ten_robots_that_point_do_not_come_to_obey_their_newcomers():
+    runs = lexibot.simulate("lexicon", 200, robots=10, replace_every=2, feedback="pointing")
+    assert runs["kept"].tolist().count(1) >= 190

@@ -1,7 +1,4 @@
-"""What the default rules must achieve, on seeds that they were not tuned on.
-
-Each table size costs a compile, so the tests share a few.
-"""
+"""What the default rules must achieve, on seeds that they were not tuned on."""
 
 from functools import cache
 from itertools import pairwise, product
@@ -56,12 +53,28 @@ def test_no_lexicon_is_favoured():
 
 
 def test_a_speaker_does_not_answer_every_meaning_with_the_signal_that_just_failed():
-    for seed in range(20):
+    for seed in range(60):
         rows = rows_of(lexibot.run("lexicon", robots=2, meanings=4, seed=seed), "exchanges")
         for start in range(0, len(rows), 4):
             act = rows[start : start + 4]
             repeats = [a.guess != a.meaning and a.signal == b.signal for a, b in pairwise(act)]
             assert not all(repeats), seed
+
+
+def test_with_too_few_signals_most_of_them_come_into_use():
+    run = lexibot.run("lexicon", robots=2, meanings=5, signals=3, max_rounds=60)
+    assert not run.solved
+    assert run.efficiency >= 0.4
+
+
+@pytest.mark.parametrize("feedback", ["outcome", "pointing"])
+def test_a_language_that_another_rule_made_is_kept(feedback):
+    first = lexibot.run("lexicon", rule="aco", seed=3)
+    second = lexibot.run("lexicon", start_from=first.log, feedback=feedback, noise=0.1)
+    assert first.solved
+    assert [t.argmax(1).tolist() for t in second.tables] == [
+        t.argmax(1).tolist() for t in first.tables
+    ]
 
 
 @pytest.mark.parametrize("noise", [0.05, 0.2])
@@ -75,7 +88,7 @@ def test_the_papers_cells():
     assert geometric_mean(gain_over_aco(3000, robots=r, meanings=m) for r, m in cells) >= 2.1
 
 
-RUNS_OF_TEAM = {2: 300, 3: 300, 10: 100, 50: 20}
+RUNS_OF_TEAM = {2: 300, 3: 300, 10: 100, 50: 100}
 NOISY_CELLS = list(product(RUNS_OF_TEAM, (2, 4, 7, 16), (0.05, 0.15, 0.3)))
 
 
@@ -86,13 +99,13 @@ def under_noise(rule, robots, meanings, noise):
 
 
 @slow
-@pytest.mark.parametrize("cell", falling_short(NOISY_CELLS, (50, 7, 0.3)), ids=str)
+@pytest.mark.parametrize("cell", NOISY_CELLS, ids=str)
 def test_a_team_agrees_under_noise(cell):
     assert under_noise("exclusive", *cell).success_rate >= 0.99
 
 
 @slow
-@pytest.mark.parametrize("cell", falling_short(NOISY_CELLS, (50, 4, 0.05), (50, 7, 0.05)), ids=str)
+@pytest.mark.parametrize("cell", NOISY_CELLS, ids=str)
 def test_no_noisy_cell_is_much_slower_than_by_aco(cell):
     assert median(under_noise("exclusive", *cell)) <= 1.25 * median(under_noise("aco", *cell))
 
@@ -127,7 +140,7 @@ def on_network(topology, robots, condition, **settings):
     if topology == "small world":
         topology = networkx.connected_watts_strogatz_graph(robots, 4, 0.2, seed=SEED)
     settings |= CONDITIONS[condition]
-    return simulate("lexicon", 100, topology=topology, robots=robots, **settings)
+    return simulate("lexicon", 300, topology=topology, robots=robots, **settings)
 
 
 @slow
@@ -137,7 +150,7 @@ def test_a_network_agrees_under_the_default_cap(cell):
 
 
 @slow
-@pytest.mark.parametrize("cell", falling_short(NETWORKS, ("ring", 25, "pointing")), ids=str)
+@pytest.mark.parametrize("cell", NETWORKS, ids=str)
 def test_no_network_is_much_slower_than_by_aco(cell):
     ours = on_network(*cell)
     # aco often never agrees here. A run that outlasts all of ours need not be played out.
@@ -153,6 +166,22 @@ def test_large_networks(topology, robots, most):
     simulation = simulate("lexicon", 300, topology=topology, robots=robots, meanings=7)
     assert simulation.success_rate >= 0.99
     assert median(simulation) <= most
+
+
+@slow
+@pytest.mark.parametrize("topology", ["ring", "grid"])
+@pytest.mark.parametrize(("meanings", "signals"), [(2, 4), (7, 14), (11, 11), (16, 16)])
+def test_a_network_neither_freezes_nor_keeps_changing(topology, meanings, signals):
+    size = {"robots": 25, "meanings": meanings, "signals": signals}
+    assert simulate("lexicon", 20, topology=topology, **size).success_rate == 1
+
+
+@slow
+@pytest.mark.parametrize("feedback", ["outcome", "pointing"])
+@pytest.mark.parametrize("noise", [0.05, 0.3])
+def test_spare_signals_under_noise(feedback, noise):
+    size = {"robots": 25, "meanings": 4, "signals": 8}
+    assert simulate("lexicon", 100, feedback=feedback, noise=noise, **size).success_rate >= 0.99
 
 
 @slow
@@ -174,7 +203,7 @@ TEAMS = list(product((5, 13), [(4, 4), (7, 7), (16, 16), (9, 10), (14, 64)]))
 
 
 @slow
-@pytest.mark.parametrize("cell", falling_short(TEAMS, (5, (14, 64))), ids=str)
+@pytest.mark.parametrize("cell", TEAMS, ids=str)
 def test_a_newcomer_learns_the_language_and_the_others_keep_it(cell):
     robots, (meanings, signals) = cell
     simulation = simulate(
@@ -286,7 +315,7 @@ def teams_words(game):
 
 
 ROOMS = [(*team, fault) for team in [(3, 3), (5, 3), (10, 3), (5, 30)] for fault in FAULTS]
-TOO_BRIEF = [(3, 3, "random"), (3, 3, "missed"), (5, 3, "random")]  # robots, patience, fault
+TOO_BRIEF = [(3, 3, "random"), (3, 3, "missed")]  # robots, patience, fault
 
 
 @slow

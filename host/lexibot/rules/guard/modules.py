@@ -24,7 +24,7 @@ from lexibot.rules.guard.syntax import learning_functions
 _AGENTS = "|".join(
     ["lexicore.agent", *(contract.base.__module__ for contract in CONTRACTS.values())]
 )
-_REWRITTEN = re.compile(rf"{_AGENTS}|lexicore\.rules\.\w+\.\w+")
+_REWRITTEN = re.compile(rf"{_AGENTS}|lexicore\.(one_to_one|temper|rules\.\w+\.\w+)")
 IMPORTABLE = re.compile(
     rf"{_REWRITTEN.pattern}|array|lexicore(\.(boltzmann|fixed|generator|table|urns|rules(\.\w+)?))?"
 )

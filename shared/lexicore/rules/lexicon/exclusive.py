@@ -1,75 +1,44 @@
-"""Mutual exclusivity: a signal that means one thing should not mean another.
+"""Mutual exclusivity: a signal that means one thing does not mean another.
 
-A success strengthens an entry against its row and column. A failure counts for less the more
-noise the robot has seen. A search chose the numbers; docs/rules.md explains the ideas.
+Successes add to the evidence for a word, and failures take from it. A robot then trades signals
+between the meanings that it doubts. A search chose the numbers; docs/rules.md gives the reasons.
 """
 
-from array import array
-
 from lexicore import const
-from lexicore.fixed import ONE, UNIT
-from lexicore.player import Player
+from lexicore.fixed import NONE, ONE
+from lexicore.one_to_one import BLANK
+from lexicore.temper import Tempered, gently
 
-_MOOD_SPAN = const(3)  # for each meaning: the exchanges that a mood remembers
-_YOUTH = const(32)  # and those over which youth fades
-_POINTING_YOUTH = const(3)  # the same, with pointing
-_SPARE_YOUTH = const(12)  # and with spare signals
-_LEAST_SIZE = const(8)  # smaller tables are paced like this one
-_BLANK = const(4096)  # an entry that has not been tried
-_OPEN = const(8192)  # failures pull an entry here, where its rivals can overtake it
-_GAIN = const(2500)  # what a success adds to an old robot's entry
-_RIVALS = const(12288)  # the share of their entries that a winner's rivals keep
-_TRACE = const(12800)  # over size squared: left in a row, so that a synonym can be guessed
-_SUSPECT = const(2)  # with spare signals: runs this long make a failure take the whole entry
-_SHUN = const(4)  # and the blame over this from the signal's column
-_SETTLED = const(4)  # youth ends once all have runs this long, so that a newcomer changes none
-_DOUBT = const(900)  # the least weight of a failure, shared among the meanings
-_GLOOM = const(4681)  # a seventh: in a lower mood, a speaker shuns a signal that failed
-_PROVEN = const(10)  # successes in a row after which a failure is taken for noise
-_ALL_NOISE = const(1 << 24)
-_FIRST_NOISE = const(7 << 20)  # a channel is noisy until it has shown otherwise
-_FAINT_NOISE = const(256)  # in 16,384ths: the noise that halves the weight of a failure
-_FORGETTING = const(24)  # times size squared: the successes over which noise is forgotten
-_ALARM = const(6 * 32767)  # over size: the weight of a failure on a clean channel
-_FIRM = const(8)  # the most exchanges for which a convert stands by its new word
-_ZEAL = const(3000)  # what each of them adds to the word's entry
-_GROWN = const(1600)  # the youth below which failures count as quarrels
-_POINTING_RIVALS = const(20480)  # with pointing: the share that a winner's rivals keep
-_SYNONYMS = const(28672)  # but a listener goes on understanding its synonyms
-_TAKEN = const(200)  # what other meanings lose of a signal that was just pointed out
-_COPY = const(28000)  # how far a robot in a quarrel moves to what it is shown
-_HEED = const(6000)  # and how far at least, once quarrels have lasted so long that they are noise
-_ENDLESS = const(50)  # that many for each meaning
-_SURE = const(24576)  # the mood above which a robot that copies is a convert, and stands firm
-_STAND = const(2)  # for this many exchanges
+# Amounts of evidence
+_TRUST = const(3200)  # all that successes can give a word
+_GAIN = const(290)  # what a success gives,
+_YOUNG_GAIN = const(110)  # with this for each meaning while a young robot mostly fails
+_FIRM = const(2300)  # what a new word's first success gives a grown robot,
+_ZEAL = const(5500)  # with this if it is bold: a convert stands firm, so borders travel
+_DOUBT = const(170)  # what a failure takes from an old speaker, twice with spare signals,
+_ALARM = const(2100)  # from a bold robot,
+_SURPRISE = const(520)  # and from a young one that mostly succeeds,
+_BLAME = const(900)  # with this if it spoke and has spare signals
+_OPEN = const(480)  # where a failure draws the word's rivals, so that they get their turn
+_HESITANCE = const(50)  # what a listener must gain by a trade: the speaker may trade too
+_ECHO = const(3150)  # with pointing: what a success gives,
+_WAVER = const(970)  # what a failure takes from the speaker,
+_STAND = const(2900)  # but gives to an infant, whose listener has just been shown its word,
+_COPY = const(5900)  # what an infant or bold listener gains by being shown a word,
+_LEAN = const(2200)  # how far that word may fall short and still be taken up,
+_CONVERT = const(1400)  # and what it then gains if the robot is bold
+# Shares, out of 32,768
+_SHAKEN = const(5600)  # of its evidence, that a failure takes from a young or bold robot's word,
+_CORRECTED = const(12100)  # and with pointing
+_AFTER_FAILURE = const(24500)  # that the word's rivals keep,
+_AFTER_SUCCESS = const(31300)  # with spare signals,
+_AFTER_ECHO = const(13600)  # and with pointing
+_DISPLACED = const(11300)  # that a meaning's signals lose when it is shown with another
+_STEADY = const(6000)  # the least pace of learning with pointing
 
 
-class Rule(Player):
+class Rule(Tempered):
     VERSION = 2
-
-    def __init__(self, meanings: int, signals: int) -> None:
-        super().__init__(meanings, signals)
-        self.size = max(meanings, _LEAST_SIZE)  # a larger table needs longer to search
-        self.words = array("h", range(meanings))  # the last signal that won as its row's best
-        self.runs = array("h", range(meanings))  # its successes in a row; below 0 while firm
-        self.mood = 0  # the share of successes in the last few acts
-        self.youth = 0  # fades with every exchange
-        self.noise = 0  # the share of failures among proven words
-        self.quarrels = 0  # failures since the robot grew up
-        self.spare = 0  # whether it has signals to choose among, and only failures to go by
-
-    def reset(self) -> None:
-        self.table.fill(_BLANK >> self.pointing)
-        self.resume()
-        self.mood, self.youth = 0, ONE
-
-    def resume(self) -> None:
-        for meaning in range(self.meanings):
-            self.words[meaning] = self.table.sole_best_in_row(meaning)
-            self.runs[meaning] = 0
-        self.mood, self.youth, self.quarrels = ONE, 0, 0
-        self.spare = int(self.signals > self.meanings and not self.pointing)
-        self.noise = _ALL_NOISE if self.spare else _FIRST_NOISE
 
     def spoke(self, meaning: int, signal: int, won: bool) -> None:
         self.learn(meaning, signal, won, True)
@@ -78,107 +47,74 @@ class Rule(Player):
         self.learn(meaning, signal, won, False)
 
     def learn(self, meaning: int, signal: int, won: bool, speaking: bool) -> None:
-        if self.note(meaning, signal, won) and not won:
-            return
-        entry = self.table.get(meaning, signal)
+        if self.unread:
+            self.table.add(meaning, signal, 1)  # what it has just chosen wins a tie
+            self.find_words()
+        self.note(won)
+        evidence = self.evidence(meaning, signal)
         if self.pointing:
-            entry = self.pointed(meaning, signal, entry, won, speaking)
+            self.pointed(meaning, signal, evidence, won, speaking)
         elif won:
-            entry = self.confirmed(meaning, signal, entry, speaking)
+            self.confirm(meaning, signal, evidence)
         else:
-            entry = self.doubted(meaning, signal, entry, speaking)
-        self.table.put(meaning, signal, entry)
-        if self.spare:
-            self.sift(meaning, signal, speaking and not won)
+            self.doubt(meaning, signal, evidence, speaking)
 
-    def sift(self, meaning: int, signal: int, failed: bool) -> None:
-        """A young speaker blames a failure on its signal, as far as its other words work."""
-        total, least = 0, _PROVEN
-        for word in range(self.meanings):
-            total, least = total + max(self.runs[word], 0), min(least, self.runs[word])
-        self.youth *= int(least < _SETTLED)
-        if failed:
-            blame = min(self.youth * total // (_SUSPECT * (self.meanings + 1)), UNIT)
-            self.table.add(meaning, signal, -(self.table.get(meaning, signal) * blame >> 15))
-            self.table.shift_column(signal, -blame // _SHUN)
+    def confirm(self, meaning: int, signal: int, evidence: int) -> None:
+        word, unsettled = self.words[meaning], self.youth * (ONE - self.mood) >> 15
+        gain = gently(_GAIN, self.meanings) + (_YOUNG_GAIN * self.meanings * unsettled >> 15)
+        if self.signals > self.meanings and evidence < _TRUST:
+            self.fade(meaning, NONE, _AFTER_SUCCESS, -BLANK)
+        evidence = min(evidence + gain, _TRUST)
+        if signal != word:  # a synonym takes as much again from the word
+            self.weigh(meaning, word, self.evidence(meaning, word) - gain)
+            self.offer(meaning, signal, min(evidence + gain, _TRUST), 0)
+            return
+        if self.untried[meaning]:
+            self.untried[meaning] = 0
+            evidence += _FIRM * (ONE - self.youth) + _ZEAL * self.boldness >> 15
+        self.weigh(meaning, word, evidence)
 
-    def note(self, meaning: int, signal: int, won: bool) -> bool:
-        """Keep the robot's records; return whether a failure of this word would be excused."""
-        n = self.meanings
-        span = _POINTING_YOUTH if self.pointing else _SPARE_YOUTH if self.spare else _YOUTH
-        self.mood += (ONE * won - self.mood) // (_MOOD_SPAN * n)
-        self.youth += -self.youth // (span * n)
+    def doubt(self, meaning: int, signal: int, evidence: int, speaking: bool) -> None:
+        spare = self.signals > self.meanings
+        self.fade(meaning, NONE, _AFTER_FAILURE, 0 if spare else gently(_OPEN, self.meanings))
+        if spare:
+            self.fade(NONE, signal, _AFTER_FAILURE, 0)
+        if signal != self.words[meaning]:
+            self.weigh(meaning, signal, -BLANK)
+            return
+        loss = evidence * (_SHAKEN * (self.youth + self.boldness) >> 15) + _ALARM * self.boldness
+        loss += (_SURPRISE + _BLAME * spare * speaking) * (self.youth * self.mood >> 15)
+        loss += (_DOUBT << spare) * speaking * self.age
+        self.weigh(meaning, signal, evidence - (loss >> 15))
+        # A speaker that kept passing a signal on would try it for every meaning.
+        again = speaking and signal == self.passed and self.meanings > 2
+        self.passed = NONE
+        if not again and self.reconsider(meaning, 0 if speaking else _HESITANCE) != NONE:
+            self.passed = signal if speaking else NONE
+            self.last_streak = 0  # that failure was no noise
+
+    def pointed(self, meaning: int, signal: int, evidence: int, won: bool, speaking: bool) -> None:
+        most = max(evidence, _TRUST)
         if won:
-            self.noise -= self.noise // (_FORGETTING * self.size * self.size)
-        elif self.youth < _GROWN and self.quarrels <= _ENDLESS * n:
-            self.quarrels += 1
-        if signal != self.words[meaning] and not self.pointing:
-            return False
-        run = self.runs[meaning]
-        self.runs[meaning] = min(run + 1, _PROVEN) if won or run < 0 else 0
-        if run == _PROVEN:
-            memory = self.size * (self.size + 24) // 4
-            self.noise += ((0 if won else _ALL_NOISE) - self.noise) // memory
-        return run < 0 or (run == _PROVEN and not self.pointing)
-
-    def alarm(self) -> int:
-        """The weight of a failure that noise does not explain."""
-        return _ALARM // self.size * _FAINT_NOISE // (_FAINT_NOISE + (self.noise >> 10))
-
-    def confirmed(self, meaning: int, signal: int, entry: int, speaking: bool) -> int:
-        weary = self.spare * self.quarrels > _ENDLESS * self.meanings  # every signal is noisy
-        luck = min(self.noise >> 9, _RIVALS) if weary and not speaking else 0  # it may be misheard
-        self.table.scale_row(meaning, _RIVALS + luck)
-        self.table.shift_row(meaning, _TRACE // (self.size * self.size))
-        self.table.scale_column(signal, _RIVALS)
-        if weary or not (speaking and self.spare):  # only a signal that gets through gains
-            entry += _GAIN + (self.youth * (ONE - self.mood * 3 // 4) >> 17)
-        self.table.put(meaning, signal, entry)
-        if signal != self.words[meaning] and signal == self.table.sole_best_in_row(meaning):
-            firm = min(self.alarm() >> 10, _FIRM)  # a convert: the border moves on, and not back
-            self.words[meaning] = signal
-            self.runs[meaning] = -firm
-            entry += firm * _ZEAL
-        return entry
-
-    def doubted(self, meaning: int, signal: int, entry: int, speaking: bool) -> int:
-        weight = (_DOUBT + (self.mood * self.youth >> 17)) // self.meanings + self.alarm()
-        if speaking:  # it offers the failed signal for other meanings only once its words work
-            self.table.shift_row(meaning, 2 * weight)
-            self.table.shift_column(signal, weight * (self.mood - _GLOOM) // (UNIT * 3 // 4))
-        else:
-            self.table.shift_row(meaning, weight)
-            self.table.shift_column(signal, weight // 4 + self.spare * self.youth // 2)
-        entry += (_OPEN - entry) * (UNIT + 6 * self.youth >> 4) >> 15
-        return entry - weight * (2 if speaking else 4) // 3 - self.generator.below(weight // 2 + 1)
-
-    def pointed(self, meaning: int, signal: int, entry: int, won: bool, speaking: bool) -> int:
-        if won:
-            self.table.scale_row(meaning, _POINTING_RIVALS if speaking else _SYNONYMS)
-            self.table.scale_column(signal, _POINTING_RIVALS)
-            return entry + (ONE - entry) * 3 // 8
-        if not speaking:
-            return entry
-        if self.quarrels > self.meanings:
-            return entry - (entry * self.pliancy() >> 15)
-        self.table.shift_row(meaning, _GAIN)
-        self.table.shift_column(signal, -_TAKEN)
-        return entry * 7 // 16 + 2 * self.youth  # the listener was just shown it: stand by it
+            self.fade(NONE, signal, _AFTER_ECHO, 0)
+            self.offer(meaning, signal, min(evidence + self.paced(_ECHO), most), 0)
+            return
+        evidence -= evidence * self.paced(_CORRECTED) >> 15
+        evidence += speaking * ((_STAND * self.infancy >> 15) - self.paced(_WAVER))
+        self.weigh(meaning, signal, min(evidence, most))
+        if speaking:
+            self.reconsider(self.reconsider(meaning, 0), 0)
 
     def shown(self, meaning: int, signal: int) -> None:
-        if self.runs[meaning] < 0:
-            return
-        if self.meanings < self.quarrels <= _ENDLESS * self.meanings and self.mood > _SURE:
-            self.runs[meaning] = -_STAND
-        step = min(self.pliancy() + self.youth, ONE)
-        self.table.scale_row(meaning, UNIT - self.youth // 2)
-        self.table.scale_column(signal, UNIT - step)
-        self.table.add(meaning, signal, step)
+        word, kept = self.words[meaning], ONE - self.paced(_DISPLACED)
+        evidence = self.evidence(meaning, signal) + (_COPY * (self.infancy + self.boldness) >> 15)
+        self.fade(meaning, NONE, kept, 0)
+        self.weigh(meaning, word, self.evidence(meaning, word) * kept >> 15)
+        evidence = min(evidence, _TRUST)
+        lean = self.paced(_LEAN) * (self.owners[signal] != NONE)  # a free signal may be misheard
+        self.reconsider(self.offer(meaning, signal, evidence, -lean), 0)
+        if word != self.words[meaning]:
+            self.weigh(meaning, signal, evidence + (_CONVERT * self.boldness >> 15))
 
-    def pliancy(self) -> int:
-        """Follow the majority; if that settles nothing, copy; if nor does that, blame noise."""
-        if self.quarrels <= self.meanings:
-            return (ONE - self.mood) * 3 // 8
-        if self.quarrels <= _ENDLESS * self.meanings:
-            return _COPY
-        return min(_HEED + self.alarm(), _COPY)
+    def paced(self, amount: int) -> int:
+        return amount * min(_STEADY + self.youth + self.boldness, ONE) >> 15
