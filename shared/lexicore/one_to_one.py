@@ -25,15 +25,20 @@ class OneToOne(Player):
         self.untried = array("h", range(meanings))  # 1 for a word that has yet to succeed
         self.unread = 0  # a table, blank or handed down, stays as it is until the robot learns
 
+    def forget_words(self) -> None:
+        self.unread = 1
+        for meaning in range(self.meanings):
+            self.bind(meaning, NONE)
+        for signal in range(self.signals):
+            self.bind(NONE, signal)
+
     def find_words(self) -> None:
         """Take each entry that is the best of its row and column for a word, and coin the rest."""
         table, self.unread = self.table, 0
-        for signal in range(self.signals):
-            self.bind(NONE, signal)
         for meaning in range(self.meanings):
             signal = table.sole_best_in_row(meaning)
-            mutual = signal != NONE and table.sole_best_in_column(signal) == meaning
-            self.bind(meaning, signal if mutual else NONE)
+            if signal != NONE and table.sole_best_in_column(signal) == meaning:
+                self.bind(meaning, signal)
         for at in range(len(table.cells)):  # directly, or a board would be slow to answer
             table.cells[at] %= _WORD
         for meaning in range(self.meanings):

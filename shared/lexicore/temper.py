@@ -46,8 +46,9 @@ class Tempered(OneToOne):
         self.infancy = self.youth = ONE
 
     def resume(self) -> None:
-        self.unread, self.noise, self.samples = 1, _FIRST_NOISE, _FEWEST_SAMPLES
-        self.mood, self.age, self.passed = ONE, ONE, NONE
+        self.forget_words()
+        self.noise, self.samples, self.passed = _FIRST_NOISE, _FEWEST_SAMPLES, NONE
+        self.mood = self.age = ONE
         self.infancy = self.youth = self.anger = self.boldness = self.streak = self.last_streak = 0
 
     def note(self, won: bool) -> None:

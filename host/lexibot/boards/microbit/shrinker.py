@@ -15,7 +15,7 @@ from lexibot.boards.renaming import BUILT_IN
 from lexicore.games.roles import Stepper, Talker
 
 _Node = TypeVar("_Node", bound=ast.AST)
-_WORTH_A_NAME = 20  # bytes saved; each name also costs the board some heap
+_WORTH_A_NAME = 7  # bytes saved; each name also costs the board some heap
 
 
 def shrunk(program: ast.Module) -> str:
