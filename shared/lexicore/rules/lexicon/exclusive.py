@@ -15,7 +15,7 @@ _GAIN = const(290)  # what a success gives,
 _YOUNG_GAIN = const(110)  # with this for each meaning while a young robot mostly fails
 _FIRM = const(2300)  # what a new word's first success gives a grown robot,
 _ZEAL = const(5500)  # with this if it is bold: a convert stands firm, so borders travel
-_DOUBT = const(170)  # what a failure takes from an old speaker, twice with spare signals,
+_DOUBT = const(170)  # what a failure takes from an old speaker, or more with a few spare signals,
 _ALARM = const(2100)  # from a bold robot,
 _SURPRISE = const(520)  # and from a young one that mostly succeeds,
 _BLAME = const(900)  # with this if it spoke and has spare signals
@@ -47,8 +47,8 @@ class Rule(Tempered):
         self.learn(meaning, signal, won, False)
 
     def learn(self, meaning: int, signal: int, won: bool, speaking: bool) -> None:
-        if self.unread:
-            self.table.add(meaning, signal, 1)  # what it has just chosen wins a tie
+        if self.unread:  # what it has just chosen wins a tie
+            self.table.put(meaning, signal, self.table.get(meaning, signal) + 1)
             self.find_words()
         self.note(won)
         evidence = self.evidence(meaning, signal)
@@ -84,7 +84,7 @@ class Rule(Tempered):
             return
         loss = evidence * (_SHAKEN * (self.youth + self.boldness) >> 15) + _ALARM * self.boldness
         loss += (_SURPRISE + _BLAME * spare * speaking) * (self.youth * self.mood >> 15)
-        loss += (_DOUBT << spare) * speaking * self.age
+        loss += (gently(2 * _DOUBT, self.signals) if spare else _DOUBT) * speaking * self.age
         self.weigh(meaning, signal, evidence - (loss >> 15))
         # A speaker that kept passing a signal on would try it for every meaning.
         again = speaking and signal == self.passed and self.meanings > 2
