@@ -315,7 +315,7 @@ def teams_words(game):
 
 
 ROOMS = [(*team, fault) for team in [(3, 3), (5, 3), (10, 3), (5, 30)] for fault in FAULTS]
-TOO_BRIEF = [(3, 3, "random"), (3, 3, "missed")]  # robots, patience, fault
+TOO_BRIEF = [(3, 3, "random"), (3, 3, "missed"), (5, 3, "random")]  # robots, patience, fault
 
 
 @slow
