@@ -55,7 +55,7 @@ test-oldest: install
 	$(BIN)/uv pip install --quiet --python $(OLDEST) --resolution lowest-direct \
 		--editable ".[dask,graphs,gym,pandas]"
 	$(BIN)/uv pip install --quiet --python $(OLDEST) --constraint requirements.lock \
-		hypothesis playwright pytest pytest-timeout pytest-xdist
+		hypothesis playwright pyte pytest pytest-timeout pytest-xdist
 	$(OLDEST)/bin/pytest -n 2 --dist worksteal -m "not browser and not pico" @tests/oldest.txt
 
 fuzz: install

@@ -25,7 +25,7 @@ FLASH_BYTES = 1 << 20
 SETTINGS = struct.Struct("<I4sI")  # the flash ends in the heap's address, the IP, the heap's size
 PICO_RAM = 0x2000_0000
 C6_RAM = 0x4081_0000
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 560  # the fixtures take minutes on the slowest emulator
 
 
 class Chip:
