@@ -5,9 +5,10 @@ import mpy_cross
 import pytest
 
 import lexibot
-from lexibot.boards.build import NATIVE, compiled
+from lexibot.boards.build import NATIVE, VIPER, compiled
 from lexibot.boards.constants import folded
 from lexibot.boards.firmware import firmware_sources, without
+from lexibot.boards.joining import HOME_PATH
 from lexibot.util import cross_compiler
 
 
@@ -20,8 +21,10 @@ def test_the_hot_modules_become_machine_code(architecture):
     files = compiled(folded(firmware_sources()), mpy(6, 3, architecture))
     assert [path for path in files if path.endswith(".py")] == ["main.py"]
     native = {path: code[2] >> 2 & 15 for path, code in files.items() if code[0] == ord("M")}
-    hot = ("lexiboard/serve", "lexiboard/tones", "lexicore/learner", "lexicore/rules/oneway/q")
-    assert {native[f"{name}.mpy"] for name in hot} == {architecture}
+    # The decoder of lines moves whole into the joined module.
+    hot = {HOME_PATH, *VIPER, *NATIVE} - {"lexicore/wire/line.py"}
+    expected = {path.replace(".py", ".mpy"): architecture for path in hot}
+    assert {path: n for path, n in native.items() if n} == expected
 
 
 def test_the_methods_chosen_for_machine_code_exist():
